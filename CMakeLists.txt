@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(cityties VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Expected face-to-face ties of every resident of a city")
+
+option(CITYTIES_CUDA "Build the GPU kernels if nvcc is found" ON)
+option(CITYTIES_BUILD_TESTS "Build the tests and the benchmarks' helpers" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(hwy CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(Boost CONFIG REQUIRED)
+find_package(Arrow CONFIG REQUIRED)
+find_package(Parquet CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+include(cmake/cuda.cmake)
+
+# What every file of ours is compiled with. Contraction is off so that CPU and GPU round alike.
+add_library(cityties_internal INTERFACE)
+target_include_directories(cityties_internal INTERFACE include src kernels)
+target_compile_options(cityties_internal INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -ffp-contract=off -fno-math-errno
+                            -fno-trapping-math -fno-semantic-interposition>)
+
+add_subdirectory(kernels)
+add_subdirectory(src)
+add_subdirectory(tools)
+if(CITYTIES_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,38 @@
+# Everything that builds, tests and measures cityties, compilers included. No root is needed.
+name: cityties
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build. CUDA 13.0 takes GCC 14 at most; the 2.28 sysroot keeps binaries portable.
+  - gxx_linux-64=14.4
+  - sysroot_linux-64=2.28
+  - cuda-nvcc=13.0
+  - cuda-cudart-static=13.0
+  - cuda-cccl=13.0
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  # Libraries
+  - libhwy=1.4
+  - libarrow=25.0
+  - libparquet=25.0
+  - cli11=2.7
+  - fmt=12.2
+  - nlohmann_json=3.12
+  - xxhash=0.8
+  - openmpi=5.0
+  # Tests and linters
+  - gtest=1.18
+  - libboost-devel=1.91
+  - pytest=9.1
+  - clang-format=22.1
+  - clang-tools=22.1
+  - ruff=0.16
+  - mypy=1.20
+  # The peers in scripts/bench
+  - python=3.12
+  - numpy=2.5
+  - scipy=1.18
+  - numba=0.68
+  - pyarrow-core=25.0

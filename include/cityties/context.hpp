@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace cityties {
+
+enum class Device : std::uint8_t {
+  automatic,  ///< The GPU if there is one and the job is large enough to repay starting it.
+  cpu,
+  gpu,  ///< An error where there is none.
+};
+
+/// Where an operation runs and what it may use. Every device and thread count gives the same bits.
+struct Context {
+  Device device = Device::automatic;
+  /// 0 uses every core this process may run on.
+  int threads = 0;
+  /// Host memory that a job may use; 0 allows all of the machine's.
+  std::size_t memory_bytes = 0;
+  /// Repeats each tie count on the CPU, and throws DeviceError if the two differ.
+  bool verify = false;
+  /// Hears the share done of a named task, from one thread at a time. May throw to stop the job.
+  std::function<void(std::string_view task, double done)> progress{};
+  /// Hears what was read and assumed.
+  std::function<void(std::string_view text)> note{};
+  /// Hears what the user should know before trusting a result.
+  std::function<void(std::string_view text)> warn{};
+};
+
+/// Why Device::gpu cannot be used here; empty if it can.
+std::string why_no_gpu();
+
+std::string_view version();
+
+}  // namespace cityties

@@ -1,0 +1,33 @@
+add_library(cityties_cpu OBJECT
+  cpu/counting.cpp
+  cpu/group_values.cpp
+  cpu/ranker.cpp
+  cpu/sorting.cpp
+  cpu/stored_times.cpp)
+target_link_libraries(cityties_cpu
+  PRIVATE cityties_internal
+  PUBLIC hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX)
+# On x86, kernels are compiled for the baseline, AVX2 and AVX-512, and one is picked at run time.
+target_compile_definitions(cityties_cpu PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
+
+set(cuda_sources
+  cuda/counting.cu
+  cuda/ranker.cu
+  cuda/rows.cu
+  cuda/runtime.cu
+  cuda/sorting.cu)
+list(TRANSFORM cuda_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(CITYTIES_CUDA_SOURCES ${cuda_sources} PARENT_SCOPE)
+
+add_library(cityties_no_gpu OBJECT EXCLUDE_FROM_ALL cuda/absent.cpp)
+target_link_libraries(cityties_no_gpu PRIVATE cityties_internal)
+
+if(CITYTIES_HAS_CUDA)
+  add_library(cityties_cuda OBJECT ${cuda_sources})
+  target_link_libraries(cityties_cuda PRIVATE cityties_internal PUBLIC CUDA::cudart_static)
+  target_compile_options(cityties_cuda PRIVATE --fmad=false)
+  add_library(cityties_gpu ALIAS cityties_cuda)
+else()
+  add_library(cityties_gpu ALIAS cityties_no_gpu)
+endif()

@@ -1,0 +1,284 @@
+// Ranking by counting: weigh each row's ticks into bins, turn the bins into values, and hand each
+// destination the value of its bin. Four rows go together, so that they share the loads of heads
+// and the updates of pull, and so that successive additions to one bin do not wait on each other.
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <numeric>
+#include <vector>
+
+#include "cpu/group_ranker.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/counting.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cityties::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Bin = std::uint16_t;
+using BinTag = hn::CappedTag<Bin, tile_columns>;
+using BinVector = hn::Vec<BinTag>;
+
+/// Times out of reach take turns among this many spare bins, so that none of them becomes hot.
+constexpr std::uint32_t spare_bins = 8;
+constexpr std::size_t tile_size = std::size_t{group_rows} * tile_columns;
+
+HWY_INLINE BinVector load_ticks(const std::uint16_t* ticks) {
+  return hn::LoadU(BinTag(), ticks);
+}
+
+/// Saturates at 65535, which is beyond every bin.
+HWY_INLINE BinVector load_ticks(const std::uint32_t* ticks) {
+  const hn::Repartition<std::uint32_t, BinTag> wide;
+  return hn::OrderedDemote2To(BinTag(), hn::LoadU(wide, ticks),
+                              hn::LoadU(wide, ticks + hn::Lanes(wide)));
+}
+
+class Counter final : public GroupRanker {
+ public:
+  explicit Counter(const RankingJob& job)
+      : job_(job),
+        bins_(static_cast<std::uint32_t>(job.limits.back()) + 1),
+        valued_bins_(job.bands.empty() ? 0 : static_cast<std::uint32_t>(job.bands.back()) + 1),
+        table_stride_(bins_ + spare_bins),
+        tables_(group_rows * table_stride_),
+        band_offsets_(table_stride_),
+        scratch_(valued_bins_ + 1) {
+    std::size_t band = 0;
+    for (std::uint32_t bin = 0; bin < valued_bins_; ++bin) {
+      band += bin > job.bands[band] ? 1 : 0;
+      band_offsets_[bin] = band * job.zones();
+    }
+  }
+
+  void rank(RowReader& reader, const RowRequest& request, RowResults results, Pull* pull) override {
+    origins_ = request.origins;
+    tile_count_ = 0;
+    used_bins_ = 0;
+    own_bins_.fill(bins_);
+    reader.read(request, [this](const TimeBlock& block) {
+      if (job_.type == TimeType::ticks16) {
+        bin_block<std::uint16_t>(block);
+      } else {
+        bin_block<std::uint32_t>(block);
+      }
+    });
+    weigh_tiles();
+    for (std::uint32_t row = 0; row < origins_.size(); ++row) {
+      value_row(row, results.reach + row * job_.limits.size());
+    }
+    if (job_.value != GroupValue::pull) {
+      write_entries(results.matrix);
+    } else if (!job_.bands.empty()) {
+      spread_pull(pull);
+    }
+    for (std::uint32_t row = 0; row < group_rows; ++row) {
+      std::fill_n(table(row), std::min(used_bins_, valued_bins_), 0);
+    }
+  }
+
+ private:
+  std::uint64_t* table(std::uint32_t row) { return &tables_[row * table_stride_]; }
+  Bin* tile_bins(std::size_t tile) { return &tile_bins_[tile * tile_size]; }
+
+  /// Keeps, as bins, the tiles of the block that have a destination in reach.
+  template <class Ticks>
+  void bin_block(const TimeBlock& block) {
+    const std::size_t most_tiles = tile_count_ + block.columns.size() / tile_columns + 1;
+    if (tile_starts_.size() < most_tiles) {
+      tile_starts_.resize(most_tiles);
+      tile_bins_.resize(most_tiles * tile_size);
+    }
+    for (std::uint32_t row = 0; row < origins_.size(); ++row) {
+      const std::uint32_t origin = origins_.begin + row;
+      if (block.columns.contains(origin)) {
+        const Ticks own = block.row<Ticks>(row)[origin - block.columns.begin];
+        own_bins_[row] = std::min<std::uint32_t>(own, bins_);
+      }
+    }
+
+    const BinTag tag;
+    const BinVector beyond = hn::Set(tag, static_cast<Bin>(bins_));
+    const BinVector spares = hn::Add(beyond, hn::And(hn::Iota(tag, 0), hn::Set(tag, spare_bins - 1)));
+    BinVector highest = hn::Zero(tag);
+    std::array<Ticks, tile_size> padded;
+    std::size_t count = tile_count_;
+    for (std::uint32_t offset = 0; offset < block.columns.size(); offset += tile_columns) {
+      const Ticks* ticks = block.row<Ticks>(0) + offset;
+      std::size_t stride = block.stride;
+      const std::uint32_t width = std::min(tile_columns, block.columns.size() - offset);
+      if (width < tile_columns || origins_.size() < group_rows) {
+        padded.fill(no_way<Ticks>);
+        for (std::size_t row = 0; row < origins_.size(); ++row) {
+          std::copy_n(ticks + row * stride, width, &padded[row * tile_columns]);
+        }
+        ticks = padded.data();
+        stride = tile_columns;
+      }
+      Bin* bins = tile_bins(count);
+      BinVector lowest = beyond;
+      for (std::size_t row = 0; row < group_rows; ++row) {
+        for (std::size_t lane = 0; lane < tile_columns; lane += hn::Lanes(tag)) {
+          const BinVector bin = hn::Min(load_ticks(ticks + row * stride + lane), spares);
+          hn::StoreU(bin, tag, bins + row * tile_columns + lane);
+          lowest = hn::Min(lowest, bin);
+          highest = hn::Max(highest, bin);
+        }
+      }
+      tile_starts_[count] = block.columns.begin + offset;
+      count += hn::AllTrue(tag, hn::Eq(lowest, beyond)) ? 0 : 1;
+    }
+    tile_count_ = count;
+    used_bins_ = std::clamp<std::uint32_t>(hn::ReduceMax(tag, highest) + 1, used_bins_, bins_);
+  }
+
+  /// table[row][bin] = the heads of the destinations in that bin.
+  void weigh_tiles() {
+    const std::array tables{table(0), table(1), table(2), table(3)};
+    std::array<Heads, tile_columns> last_heads{};
+    for (std::size_t tile = 0, count = tile_count_; tile < count; ++tile) {
+      const Bin* bins = tile_bins(tile);
+      const Heads* heads = &job_.heads[tile_starts_[tile]];
+      if (const std::uint32_t left = job_.zones() - tile_starts_[tile]; left < tile_columns) {
+        std::copy_n(heads, left, last_heads.begin());
+        heads = last_heads.data();
+      }
+#pragma GCC unroll 8
+      for (std::size_t column = 0; column < tile_columns; ++column) {
+        const Heads weight = heads[column];
+        for (std::size_t row = 0; row < group_rows; ++row) {
+          tables[row][bins[row * tile_columns + column]] += weight;
+        }
+      }
+    }
+    for (std::uint64_t* table : tables) {
+      std::fill_n(table + bins_, spare_bins, 0);
+    }
+  }
+
+  /// Reads the row's reach off its table, then leaves values in it, and 0 past the last band.
+  void value_row(std::uint32_t row, Heads* reach) {
+    const std::uint32_t origin = origins_.begin + row;
+    std::uint64_t* bins = table(row);
+    if (own_bins_[row] < bins_) {
+      bins[own_bins_[row]] -= job_.selves[origin];
+    }
+    Heads running = 0;
+    std::uint32_t begin = 0;
+    for (const double limit : job_.limits) {
+      const std::uint32_t end = std::min(static_cast<std::uint32_t>(limit) + 1, used_bins_);
+      for (std::size_t bin = begin; bin < end; ++bin) {
+        running += bins[bin];
+      }
+      *reach++ = running;
+      begin = end;
+    }
+    const std::uint32_t valued = std::min(valued_bins_, used_bins_);
+    cpu::value_groups(job_, origin, {bins, valued}, scratch_.data());
+    std::fill(bins + valued, bins + used_bins_, 0);
+  }
+
+  void spread_pull(Pull* pull) {
+    if (job_.bands.size() == 1) {
+      spread_in_one_band(pull);
+    } else {
+      spread_in_bands(pull);
+    }
+    for (std::uint32_t row = 0; row < origins_.size(); ++row) {
+      const std::uint32_t origin = origins_.begin + row;
+      const std::uint32_t bin = own_bins_[row];
+      pull[band_offsets_[bin] + origin] -=
+          pull_on_self(table(row)[bin], job_.selves[origin], job_.heads[origin]);
+    }
+  }
+
+  void spread_in_one_band(Pull* pull) {
+    const std::array tables{table(0), table(1), table(2), table(3)};
+    for (std::size_t tile = 0, count = tile_count_; tile < count; ++tile) {
+      const Bin* bins = tile_bins(tile);
+      Pull* destinations = pull + tile_starts_[tile];
+#pragma GCC unroll 8
+      for (std::size_t column = 0; column < tile_columns; ++column) {
+        Pull sum = 0;
+        for (std::size_t row = 0; row < group_rows; ++row) {
+          sum += tables[row][bins[row * tile_columns + column]];
+        }
+        destinations[column] += sum;
+      }
+    }
+  }
+
+  void spread_in_bands(Pull* pull) {
+    const std::size_t* offsets = band_offsets_.data();
+    for (std::size_t tile = 0, count = tile_count_; tile < count; ++tile) {
+      Pull* destinations = pull + tile_starts_[tile];
+      for (std::uint32_t row = 0; row < group_rows; ++row) {
+        const Bin* bins = tile_bins(tile) + std::size_t{row} * tile_columns;
+        const Pull* values = table(row);
+#pragma GCC unroll 8
+        for (std::size_t column = 0; column < tile_columns; ++column) {
+          destinations[offsets[bins[column]] + column] += values[bins[column]];
+        }
+      }
+    }
+  }
+
+  void write_entries(double* matrix) {
+    for (std::uint32_t row = 0; row < origins_.size(); ++row) {
+      for (std::size_t tile = 0; tile < tile_count_; ++tile) {
+        const Bin* bins = tile_bins(tile) + std::size_t{row} * tile_columns;
+        double* entries = matrix + std::size_t{row} * job_.zones() + tile_starts_[tile];
+        for (std::size_t column = 0; column < tile_columns; ++column) {
+          if (bins[column] < valued_bins_) {
+            entries[column] = same_bits<double>(table(row)[bins[column]]);
+          }
+        }
+      }
+    }
+  }
+
+  const RankingJob& job_;
+  std::uint32_t bins_;
+  std::uint32_t valued_bins_;
+  std::size_t table_stride_;
+  /// [row][bin]: heads, then values; all 0 between groups.
+  std::vector<std::uint64_t> tables_;
+  /// [bin]: where its band starts in the pull.
+  std::vector<std::size_t> band_offsets_;
+  std::vector<double> scratch_;
+
+  Range origins_;
+  std::array<std::uint32_t, group_rows> own_bins_{};
+  /// No time of this group falls in a later bin.
+  std::uint32_t used_bins_ = 0;
+  std::size_t tile_count_ = 0;
+  std::vector<std::uint32_t> tile_starts_;
+  /// [tile][row][column]
+  std::vector<Bin> tile_bins_;
+};
+
+std::unique_ptr<GroupRanker> make_counter(const RankingJob& job) {
+  return std::make_unique<Counter>(job);
+}
+
+}  // namespace
+}  // namespace cityties::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cityties::cpu {
+
+HWY_EXPORT(make_counter);
+
+std::unique_ptr<GroupRanker> make_counter(const RankingJob& job) {
+  return HWY_DYNAMIC_DISPATCH(make_counter)(job);
+}
+
+}  // namespace cityties::cpu
+#endif

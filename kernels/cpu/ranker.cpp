@@ -1,0 +1,110 @@
+#include "cpu/ranker.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "core/parallel.hpp"
+#include "cpu/group_ranker.hpp"
+
+namespace cityties::cpu {
+namespace {
+
+std::size_t pull_size(const RankingJob& job) {
+  return job.value == GroupValue::pull ? job.bands.size() * job.zones() : 0;
+}
+
+class ThreadedRanker final : public Ranker {
+ public:
+  ThreadedRanker(const RankingJob& job, ReaderFactory make_reader, int threads)
+      : job_(job), make_reader_(std::move(make_reader)), threads_(threads), workers_(threads) {}
+
+  [[nodiscard]] Ranking ranking() const override { return job_.ranking; }
+
+  void rank(Range origins, RowResults results) override {
+    parallel_chunks(threads_, origins.size(), task_rows,
+                    [&](std::uint32_t begin, std::uint32_t end, std::size_t thread) {
+                      for (std::uint32_t row = begin; row < end;) {
+                        const Range left{.begin = origins.begin + row, .end = origins.begin + end};
+                        row += rank_group(worker(thread), left, skip_rows(results, row));
+                      }
+                    });
+  }
+
+  void drain_pull(std::span<Pull> pull) override {
+    constexpr std::size_t chunk = 1 << 16;
+    parallel_chunks(threads_, pull_size(job_), chunk,
+                    [&](std::size_t begin, std::size_t end, std::size_t /*thread*/) {
+                      for (Worker& worker : workers_) {
+                        for (std::size_t i = begin; worker.reader && i < end; ++i) {
+                          pull[i] += std::exchange(worker.pull[i], 0);
+                        }
+                      }
+                    });
+  }
+
+ private:
+  struct Worker {
+    std::unique_ptr<RowReader> reader;
+    std::unique_ptr<GroupRanker> ranker;
+    std::vector<Pull> pull;
+  };
+
+  /// Made on first use by the thread itself, so that its memory is near it.
+  Worker& worker(std::size_t thread) {
+    Worker& worker = workers_[thread];
+    if (!worker.reader) {
+      worker.pull.resize(pull_size(job_) + tile_columns);
+      worker.ranker = job_.ranking == Ranking::counting ? make_counter(job_) : make_sorter(job_);
+      worker.reader = make_reader_();
+    }
+    return worker;
+  }
+
+  [[nodiscard]] RowResults skip_rows(RowResults results, std::size_t rows) const {
+    results.reach += rows * job_.limits.size();
+    if (results.matrix != nullptr) {
+      results.matrix += rows * job_.zones();
+    }
+    return results;
+  }
+
+  /// Ranks the first few of `origins` and returns how many.
+  std::uint32_t rank_group(Worker& worker, Range origins, RowResults results) const {
+    const auto cities = static_cast<std::uint32_t>(job_.city_starts.size() - 1);
+    const Range city = city_of(origins.begin, job_.city_starts.data(), cities);
+    origins.end = std::min({origins.end, origins.begin + group_rows, city.end});
+    if (results.matrix != nullptr) {
+      std::memset(results.matrix, blank_byte(job_.value),
+                  sizeof(double) * origins.size() * job_.zones());
+    }
+    const RowRequest request{.origins = origins, .destinations = city, .limit = job_.limits.back()};
+    worker.ranker->rank(*worker.reader, request, results, worker.pull.data());
+    return origins.size();
+  }
+
+  const RankingJob& job_;
+  ReaderFactory make_reader_;
+  int threads_;
+  std::vector<Worker> workers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Ranker> make_ranker(const RankingJob& job, ReaderFactory make_reader, int threads) {
+  return std::make_unique<ThreadedRanker>(job, std::move(make_reader), threads);
+}
+
+std::size_t ranker_bytes_per_thread(const RankingJob& job) {
+  const std::size_t pull = pull_size(job) * sizeof(Pull);
+  if (job.ranking == Ranking::counting) {
+    const auto bins = static_cast<std::size_t>(job.limits.back()) + 1;
+    return pull + group_rows * sizeof(std::uint16_t) * job.zones() +
+           (group_rows + 2) * sizeof(Heads) * bins;
+  }
+  constexpr std::size_t words_per_zone = 2 * group_rows + 3;  // keys and times, then the groups
+  return pull + words_per_zone * sizeof(std::uint64_t) * job.zones();
+}
+
+}  // namespace cityties::cpu

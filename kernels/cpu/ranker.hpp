@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "common/ranking.hpp"
+#include "cpu/rows.hpp"
+
+namespace cityties::cpu {
+
+std::unique_ptr<Ranker> make_ranker(const RankingJob& job, ReaderFactory make_reader, int threads);
+
+/// The most that each thread of that ranker allocates, its reader aside.
+std::size_t ranker_bytes_per_thread(const RankingJob& job);
+
+}  // namespace cityties::cpu

@@ -1,0 +1,180 @@
+#include "cpu/stored_times.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <numeric>
+#include <type_traits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/stored_times.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cityties::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Values are taken a piece at a time, which stays in the first-level cache.
+constexpr std::size_t piece_size = 2048;
+
+template <class T>
+using Buffer = std::array<T, piece_size>;
+
+/// Returns the values with each marker replaced by no_way, in `buffer` if need be.
+template <class T>
+std::span<const T> without_markers(std::span<const T> values, std::span<const double> markers,
+                                   Buffer<T>& buffer) {
+  for (const double marker : markers) {
+    constexpr auto lowest = static_cast<double>(std::numeric_limits<T>::lowest());
+    constexpr auto highest = static_cast<double>(std::numeric_limits<T>::max());
+    const bool in_range = marker >= lowest && marker < highest;
+    if (in_range && (std::is_floating_point_v<T> || marker == std::floor(marker))) {
+      const auto typed = static_cast<T>(marker);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        buffer[i] = values[i] == typed ? no_way<T> : values[i];
+      }
+      values = {buffer.data(), values.size()};
+    }
+  }
+  return values;
+}
+
+/// Calls visit(offset, piece) on pieces of a built-in type, with no_way for the markers.
+template <class T, class Visit>
+void for_each_piece(std::span<const T> values, std::span<const double> markers,
+                    const Visit& visit) {
+  for (std::size_t offset = 0; offset < values.size(); offset += piece_size) {
+    const auto piece = values.subspan(offset, std::min(piece_size, values.size() - offset));
+    if constexpr (std::is_same_v<T, Half>) {
+      Buffer<float> widened;
+      for (std::size_t i = 0; i < piece.size(); ++i) {
+        widened[i] = hwy::F32FromF16Mem(&piece[i]);
+      }
+      visit(offset, without_markers<float>({widened.data(), piece.size()}, markers, widened));
+    } else {
+      Buffer<T> buffer;
+      visit(offset, without_markers(piece, markers, buffer));
+    }
+  }
+}
+
+/// Whether each time is what the nearest multiple of 1/steps_per_unit rounds to in its type.
+template <class T>
+bool lies_on_grid(std::span<const T> times, std::uint32_t steps_per_unit) {
+  const hn::ScalableTag<T> tag;
+  const auto steps = hn::Set(tag, static_cast<T>(steps_per_unit));
+  auto off_grid = hn::MaskFalse(tag);
+  for (std::size_t i = 0; i < times.size(); i += hn::Lanes(tag)) {
+    const auto time = hn::LoadN(tag, &times[i], times.size() - i);
+    const auto nearest = hn::Div(hn::Round(hn::Mul(time, steps)), steps);
+    off_grid = hn::Or(off_grid, hn::Or(hn::Lt(time, nearest), hn::Gt(time, nearest)));
+  }
+  return hn::AllFalse(tag, off_grid);
+}
+
+/// Whole units, tenths, sixtieths (seconds among minutes), hundredths, or a mix of them.
+template <class T>
+std::uint32_t refine_grid(std::span<const T> times, std::uint32_t steps_per_unit) {
+  for (const std::uint32_t finer : {1, 10, 60, 100, 300}) {
+    if (steps_per_unit != 0 && finer % steps_per_unit == 0 && lies_on_grid(times, finer)) {
+      return finer;
+    }
+  }
+  return 0;
+}
+
+template <class T>
+void survey_piece(std::span<const T> times, Survey& survey) {
+  const hn::ScalableTag<T> tag;
+  const auto none = hn::Set(tag, no_way<T>);
+  auto lowest = hn::Zero(tag);
+  auto highest = hn::Zero(tag);
+  std::size_t present = 0;
+  const auto take = [&](hn::Vec<decltype(tag)> time) HWY_ATTR {
+    const auto has_time = hn::Lt(time, none);
+    const auto known = hn::IfThenElseZero(has_time, time);
+    present += hn::CountTrue(tag, has_time);
+    lowest = hn::Min(lowest, known);
+    highest = hn::Max(highest, known);
+  };
+  std::size_t i = 0;
+  for (; i + hn::Lanes(tag) <= times.size(); i += hn::Lanes(tag)) {
+    take(hn::LoadU(tag, &times[i]));
+  }
+  take(hn::LoadNOr(none, tag, times.data() + i, times.size() - i));
+
+  survey.present += present;
+  survey.largest = std::max(survey.largest, static_cast<double>(hn::ReduceMax(tag, highest)));
+  survey.any_negative = survey.any_negative || static_cast<double>(hn::ReduceMin(tag, lowest)) < 0;
+  if constexpr (std::is_floating_point_v<T>) {
+    survey.steps_per_unit = refine_grid(times, survey.steps_per_unit);
+  }
+}
+
+template <class T, class Time>
+void convert_piece(std::span<const T> times, std::uint32_t steps_per_unit,
+                   Time* HWY_RESTRICT converted) {
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    const bool has_time = times[i] < no_way<T>;
+    const T known = has_time ? times[i] : T{0};
+    Time time{};
+    if constexpr (std::is_floating_point_v<Time>) {
+      time = static_cast<Time>(known);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      const T ticks = std::nearbyint(known * static_cast<T>(steps_per_unit));
+      time = static_cast<Time>(static_cast<std::int32_t>(ticks));
+    } else {
+      time = static_cast<Time>(static_cast<std::uint32_t>(+known) * steps_per_unit);
+    }
+    converted[i] = has_time ? time : no_way<Time>;
+  }
+}
+
+void survey_times(const Numbers& values, std::span<const double> markers, Survey& survey) {
+  const auto add_piece = [&](std::size_t /*offset*/, auto piece) { survey_piece(piece, survey); };
+  std::visit([&](auto typed) { for_each_piece(typed, markers, add_piece); }, values);
+}
+
+void convert_times(const Numbers& values, std::span<const double> markers, TimeType type,
+                   std::uint32_t steps_per_unit, void* converted) {
+  const auto write_piece = [&](std::size_t offset, auto piece) {
+    with_time_type(type, [&]<class Time>(Time) {
+      convert_piece(piece, steps_per_unit, static_cast<Time*>(converted) + offset);
+    });
+  };
+  std::visit([&](auto typed) { for_each_piece(typed, markers, write_piece); }, values);
+}
+
+}  // namespace
+}  // namespace cityties::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cityties::cpu {
+
+HWY_EXPORT(survey_times);
+HWY_EXPORT(convert_times);
+
+void Survey::merge(const Survey& other) {
+  present += other.present;
+  largest = std::max(largest, other.largest);
+  any_negative = any_negative || other.any_negative;
+  steps_per_unit = std::lcm(steps_per_unit, other.steps_per_unit);
+}
+
+void survey_times(const Numbers& values, std::span<const double> markers, Survey& survey) {
+  HWY_DYNAMIC_DISPATCH(survey_times)(values, markers, survey);
+}
+
+void convert_times(const Numbers& values, std::span<const double> markers, TimeType type,
+                   std::uint32_t steps_per_unit, void* converted) {
+  HWY_DYNAMIC_DISPATCH(convert_times)(values, markers, type, steps_per_unit, converted);
+}
+
+}  // namespace cityties::cpu
+#endif

@@ -1,0 +1,30 @@
+#pragma once
+
+// Passes over times as users supply them: of any type, and with markers where there is no way.
+
+#include <cstdint>
+#include <span>
+
+#include "cityties/stored_times.hpp"
+#include "common/rows.hpp"
+
+namespace cityties::cpu {
+
+struct Survey {
+  std::uint64_t present = 0;
+  double largest = 0;
+  bool any_negative = false;
+  /// Every time is a whole number of 1/steps_per_unit; 0 if there is no such grid.
+  std::uint32_t steps_per_unit = 1;
+
+  void merge(const Survey& other);
+};
+
+/// Adds the values to the survey. `markers` are further values that mean there is no way.
+void survey_times(const Numbers& values, std::span<const double> markers, Survey& survey);
+
+/// Writes the values as `type`, and no_way where there is none.
+void convert_times(const Numbers& values, std::span<const double> markers, TimeType type,
+                   std::uint32_t steps_per_unit, void* converted);
+
+}  // namespace cityties::cpu

@@ -1,0 +1,30 @@
+// The GPU entry points of a build without nvcc. Callers ask why_unavailable first.
+
+#include "cityties/error.hpp"
+#include "cuda/gpu.hpp"
+
+namespace cityties::cuda {
+
+std::string why_unavailable() {
+  return "this build has no CUDA code, as nvcc was not found";
+}
+
+// NOLINTBEGIN(performance-unnecessary-value-param): the signatures are the real backend's.
+std::shared_ptr<DeviceRows> stream_rows(RowShape, RowFiller, std::size_t) {
+  throw DeviceError(why_unavailable());
+}
+
+std::shared_ptr<DeviceRows> keep_rows(DeviceRows&) {
+  throw DeviceError(why_unavailable());
+}
+
+void download_rows(DeviceRows&, Range, void*) {
+  throw DeviceError(why_unavailable());
+}
+
+std::unique_ptr<Ranker> make_ranker(const RankingJob&, std::shared_ptr<DeviceRows>) {
+  throw DeviceError(why_unavailable());
+}
+// NOLINTEND(performance-unnecessary-value-param)
+
+}  // namespace cityties::cuda

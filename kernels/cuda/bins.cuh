@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "common/ranking.hpp"
+#include "cuda/runtime.cuh"
+
+namespace cityties::cuda {
+
+/// The most origins that one block ranks by counting.
+inline constexpr std::uint32_t max_block_rows = 8;
+
+/// How a block lays out its rows' bins in shared memory. Each tick in a band has a bin of its own;
+/// the ticks past the last band, of which only the reach is wanted, have one bin per limit.
+struct Bins {
+  std::uint32_t valued;
+  std::uint32_t count;
+  std::uint32_t last_tick;
+  /// Each bin is kept in this many 8-byte copies, a power of two. Lanes use different copies, so
+  /// that neither a crowded minute nor a bank holds a warp up.
+  std::uint32_t copies;
+  std::uint32_t block_rows;
+  /// Whether the heads of a row can pass 32 bits, the width of shared memory's native atomics.
+  bool wide;
+  /// [tick - valued]
+  const std::uint32_t* coarse_bin;
+  /// [bin]: the limit that ends with it, or -1.
+  const std::int32_t* limit_of;
+  /// [bin]
+  const std::uint8_t* band_of;
+
+  [[nodiscard]] __device__ std::uint32_t bin_of(std::uint32_t tick) const {
+    return tick < valued ? tick : coarse_bin[tick - valued];
+  }
+};
+
+/// Owns the tables that Bins points to.
+class BinTables {
+ public:
+  /// Empty if not even one row's bins fit in shared memory.
+  static std::optional<BinTables> make(const RankingJob& job, const Stream& stream);
+
+  [[nodiscard]] const Bins& bins() const { return bins_; }
+
+ private:
+  Bins bins_{};
+  DeviceArray<std::uint32_t> coarse_bin_;
+  DeviceArray<std::int32_t> limit_of_;
+  DeviceArray<std::uint8_t> band_of_;
+};
+
+}  // namespace cityties::cuda

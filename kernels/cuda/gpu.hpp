@@ -1,0 +1,42 @@
+#pragma once
+
+// The GPU as host code sees it, with no CUDA type. absent.cpp stands in when there is no nvcc.
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "common/ranking.hpp"
+#include "common/rows.hpp"
+
+namespace cityties::cuda {
+
+/// Empty if there is a GPU that can run our kernels.
+std::string why_unavailable();
+
+/// A travel source's rows in device memory; defined in rows.cuh.
+class DeviceRows;
+
+struct RowShape {
+  TimeType type;
+  std::uint32_t zones;
+
+  [[nodiscard]] std::size_t row_bytes() const { return size_of(type) * zones; }
+};
+
+/// Writes the whole rows of some origins to host memory, one after another.
+using RowFiller = std::function<void(Range origins, void* rows)>;
+
+/// Rows that pass through two pinned buffers, which share `host_bytes`, as they are needed.
+std::shared_ptr<DeviceRows> stream_rows(RowShape shape, RowFiller fill, std::size_t host_bytes);
+
+/// A copy of all the rows that stays on the device.
+std::shared_ptr<DeviceRows> keep_rows(DeviceRows& rows);
+
+void download_rows(DeviceRows& rows, Range origins, void* destination);
+
+std::unique_ptr<Ranker> make_ranker(const RankingJob& job, std::shared_ptr<DeviceRows> rows);
+
+}  // namespace cityties::cuda

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "common/ranking.hpp"
+#include "cuda/runtime.cuh"
+
+namespace cityties::cuda {
+
+/// A RankingJob and one batch of its origins, as kernels see them.
+struct DeviceJob {
+  GroupValue value;
+  const Heads* heads;
+  const Heads* selves;
+  const double* seekers;
+  double people_per_head;
+  const std::uint32_t* city_starts;
+  std::uint32_t cities;
+  std::uint32_t zones;
+  std::uint32_t limit_count;
+  std::uint32_t band_count;
+  /// [band][zone]
+  Pull* pull;
+
+  Range origins;
+  /// These start at the batch's first origin.
+  RowResults results;
+
+  [[nodiscard]] __device__ Heads* reach_of(std::uint32_t origin) const {
+    return results.reach + std::size_t{origin - origins.begin} * limit_count;
+  }
+
+  [[nodiscard]] __device__ double* entries_of(std::uint32_t origin) const {
+    return results.matrix + std::size_t{origin - origins.begin} * zones;
+  }
+
+  __device__ void add_pull(std::uint32_t band, std::uint32_t zone, Pull amount) const {
+    atomic_add(pull + std::size_t{band} * zones + zone, amount);
+  }
+
+  /// Calls `function` with the job narrowed to at most `rows` origins at a time.
+  template <class Function>
+  void for_each_batch(std::size_t rows, const Function& function) const {
+    for (std::size_t done = 0; done < origins.size(); done += rows) {
+      DeviceJob batch = *this;
+      batch.origins.begin += done;
+      batch.origins.end = std::min<std::size_t>(origins.end, batch.origins.begin + rows);
+      batch.results.reach += done * limit_count;
+      if (results.matrix != nullptr) {
+        batch.results.matrix += done * zones;
+      }
+      function(batch);
+    }
+  }
+};
+
+}  // namespace cityties::cuda

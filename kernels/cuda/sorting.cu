@@ -1,0 +1,247 @@
+// Ranking by sorting: gather each row's destinations in reach, sort all the rows of a batch with
+// CUB, and scan. Rows stay in global memory, so they may be of any length.
+
+#include <cub/block/block_scan.cuh>
+#include <cub/device/device_segmented_radix_sort.cuh>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <climits>
+#include <type_traits>
+#include <vector>
+
+#include "cuda/sorting.cuh"
+
+namespace cityties::cuda {
+namespace {
+
+constexpr std::uint32_t sorting_threads = block_size(512);
+
+/// Times that are not negative sort as their bits do.
+template <class Time>
+using KeyOf = std::conditional_t<sizeof(Time) == 8, std::uint64_t, std::uint32_t>;
+
+template <class Time>
+CITYTIES_SHARED KeyOf<Time> key_of(Time time) {
+  if constexpr (std::is_integral_v<Time>) {
+    return time;
+  } else {
+    return same_bits<KeyOf<Time>>(time + 0);  // adding 0 turns -0.0 into 0.0
+  }
+}
+
+/// A batch's destinations in reach. Row r has those from begins[r] to ends[r].
+template <class Key>
+struct Segments {
+  Key* keys;
+  std::uint32_t* zones;
+  int* begins;
+  int* ends;
+};
+
+/// A block owns one row. Shared memory holds the count of keys written so far, from which each warp
+/// claims a run with one atomic. The order within a row does not matter.
+template <class Time>
+__global__ void __launch_bounds__(sorting_threads)
+    gather_kernel(const TimeBlock block, const DeviceJob job, const Time limit,
+                  const Segments<KeyOf<Time>> segments) {
+  auto& written = *shared_memory<std::uint32_t>();
+  const std::uint32_t start = blockIdx.x * job.zones;
+  const std::uint32_t lane = threadIdx.x % warp_lanes;
+  const Range city = city_of(job.origins.begin + blockIdx.x, job.city_starts, job.cities);
+  const auto* times = block.row<Time>(blockIdx.x);
+  if (threadIdx.x == 0) {
+    written = 0;
+  }
+  __syncthreads();  // the count is 0
+  for (std::uint32_t first = city.begin; first < city.end; first += sorting_threads) {
+    const std::uint32_t zone = first + threadIdx.x;
+    const Time time = zone < city.end ? times[zone] : limit;
+    const bool in_reach = zone < city.end && time <= limit;
+    const unsigned lanes_in_reach = __ballot_sync(all_lanes, in_reach);
+    const auto wanted = static_cast<std::uint32_t>(__popc(lanes_in_reach));
+    const std::uint32_t claimed = lane == 0 ? atomicAdd(&written, wanted) : 0;
+    const std::uint32_t index =
+        start + __shfl_sync(all_lanes, claimed, 0) + __popc(lanes_in_reach & ((1U << lane) - 1));
+    if (in_reach) {
+      segments.keys[index] = key_of(time);
+      segments.zones[index] = zone;
+    }
+  }
+  __syncthreads();  // the count is final
+  if (threadIdx.x == 0) {
+    segments.begins[blockIdx.x] = static_cast<int>(start);
+    segments.ends[blockIdx.x] = static_cast<int>(start + written);
+  }
+}
+
+/// One sorted row, with through[i] the heads of its destinations up to and including i.
+template <class Key>
+struct SortedRow {
+  const Key* keys;
+  const Heads* through;
+  std::uint32_t size;
+
+  [[nodiscard]] __device__ Heads heads_before(std::uint32_t index) const {
+    return index == 0 ? 0 : through[index - 1];
+  }
+
+  [[nodiscard]] __device__ std::uint32_t count_within(Key key) const {
+    return partition_point(size, [&](std::uint32_t i) { return keys[i] <= key; });
+  }
+
+  /// The run of equal keys around an index. Most runs are of one, and need no search.
+  [[nodiscard]] __device__ Range group_at(std::uint32_t index) const {
+    const Key key = keys[index];
+    Range group{index, index + 1};
+    if (index > 0 && keys[index - 1] == key) {
+      group.begin = partition_point(index, [&](std::uint32_t i) { return keys[i] < key; });
+    }
+    if (group.end < size && keys[group.end] == key) {
+      group.end = count_within(key);
+    }
+    return group;
+  }
+};
+
+using HeadScan = cub::BlockScan<Heads, sorting_threads, cub::BLOCK_SCAN_WARP_SCANS>;
+
+/// A block owns one sorted row. Shared memory holds only the scan's storage.
+template <class Key>
+__global__ void __launch_bounds__(sorting_threads, 2)
+    value_kernel(const DeviceJob job, const Segments<Key> segments, const Key* limits,
+                 const Key* bands, Heads* all_through) {
+  const std::uint32_t origin = job.origins.begin + blockIdx.x;
+  const int start = segments.begins[blockIdx.x];
+  const std::uint32_t* zones = segments.zones + start;
+  Heads* through = all_through + start;
+  const SortedRow<Key> row{.keys = segments.keys + start,
+                           .through = through,
+                           .size = static_cast<std::uint32_t>(segments.ends[blockIdx.x] - start)};
+
+  Heads carried = 0;
+  for (std::uint32_t first = 0; first < row.size; first += sorting_threads) {
+    const std::uint32_t i = first + threadIdx.x;
+    Heads heads = 0;
+    if (i < row.size) {
+      heads = job.heads[zones[i]] - (zones[i] == origin ? job.selves[origin] : 0);
+    }
+    Heads before = 0;
+    Heads total = 0;
+    HeadScan(*shared_memory<HeadScan::TempStorage>()).ExclusiveSum(heads, before, total);
+    if (i < row.size) {
+      through[i] = carried + before + heads;
+    }
+    carried += total;
+    __syncthreads();  // the scan's storage is free again; after the last round, `through` is whole
+  }
+
+  for (std::uint32_t limit = threadIdx.x; limit < job.limit_count; limit += sorting_threads) {
+    job.reach_of(origin)[limit] = row.heads_before(row.count_within(limits[limit]));
+  }
+
+  std::uint32_t band = 0;
+  for (std::uint32_t i = threadIdx.x; i < row.size; i += sorting_threads) {
+    while (band < job.band_count && row.keys[i] > bands[band]) {
+      ++band;
+    }
+    if (band == job.band_count) {
+      return;
+    }
+    const Range group = row.group_at(i);
+    const std::uint64_t value =
+        group_value(job.value, row.heads_before(group.begin), row.heads_before(group.end),
+                    job.people_per_head, job.seekers[origin]);
+    if (job.value != GroupValue::pull) {
+      job.entries_of(origin)[zones[i]] = same_bits<double>(value);
+    } else if (zones[i] == origin) {
+      job.add_pull(band, origin,
+                   value - pull_on_self(value, job.selves[origin], job.heads[origin]));
+    } else {
+      job.add_pull(band, zones[i], value);
+    }
+  }
+}
+
+template <class Time>
+class TypedSorter final : public Sorter {
+ public:
+  using Key = KeyOf<Time>;
+
+  TypedSorter(const RankingJob& job, const Stream& stream)
+      : limit_(static_cast<Time>(job.limits.back())),
+        limits_(keys_of(job.limits), stream),
+        bands_(keys_of(job.bands), stream) {
+    // CUB sorts a row per block, so a batch should have several rows per multiprocessor.
+    constexpr std::size_t pair_bytes = 2 * (sizeof(Key) + sizeof(std::uint32_t)) + sizeof(Heads);
+    const std::size_t pairs = std::min<std::size_t>(free_device_bytes() / 2 / pair_bytes, INT_MAX);
+    batch_rows_ = std::clamp<std::size_t>(pairs / job.zones(), 1, 16 * multiprocessors());
+  }
+
+  void rank(DeviceRows& rows, const DeviceJob& job, const Stream& stream) override {
+    const std::size_t batch_rows = std::min({batch_rows_, rows.batch_rows(), job.origins.size()});
+    for (std::size_t half = 0; half < 2; ++half) {
+      keys_[half].reserve(batch_rows * job.zones);
+      zones_[half].reserve(batch_rows * job.zones);
+    }
+    through_.reserve(batch_rows * job.zones);
+    begins_.reserve(batch_rows);
+    ends_.reserve(batch_rows);
+
+    job.for_each_batch(batch_rows, [&](const DeviceJob& batch) {
+      const std::uint32_t blocks = batch.origins.size();
+      const Segments<Key> gathered{keys_[0].data(), zones_[0].data(), begins_.data(), ends_.data()};
+      launch(gather_kernel<Time>, {blocks, sorting_threads, sizeof(std::uint32_t)}, stream,
+             rows.fetch(batch.origins, stream), batch, limit_, gathered);
+      launch(value_kernel<Key>, {blocks, sorting_threads, sizeof(HeadScan::TempStorage)}, stream,
+             batch, sort(blocks, job.zones, stream), limits_.data(), bands_.data(),
+             through_.data());
+    });
+  }
+
+ private:
+  static std::vector<Key> keys_of(const std::vector<double>& times) {
+    std::vector<Key> keys(times.size());
+    std::ranges::transform(times, keys.begin(),
+                           [](double time) { return key_of(static_cast<Time>(time)); });
+    return keys;
+  }
+
+  Segments<Key> sort(std::uint32_t rows, std::uint32_t zones, const Stream& stream) {
+    cub::DoubleBuffer<Key> keys(keys_[0].data(), keys_[1].data());
+    cub::DoubleBuffer<std::uint32_t> values(zones_[0].data(), zones_[1].data());
+    const int key_bits = std::bit_width(key_of(limit_) | Key{1});
+    std::size_t bytes = 0;
+    const auto sort_pairs = [&](void* storage) {
+      check(cub::DeviceSegmentedRadixSort::SortPairs(
+          storage, bytes, keys, values, static_cast<int>(rows * zones), static_cast<int>(rows),
+          begins_.data(), ends_.data(), 0, key_bits, stream.get()));
+    };
+    sort_pairs(nullptr);  // asks for the size of the storage
+    sort_storage_.reserve(bytes + 1);
+    sort_pairs(sort_storage_.data());
+    return {keys.Current(), values.Current(), begins_.data(), ends_.data()};
+  }
+
+  Time limit_;
+  DeviceArray<Key> limits_;
+  DeviceArray<Key> bands_;
+  std::uint32_t batch_rows_ = 0;
+  std::array<DeviceArray<Key>, 2> keys_;
+  std::array<DeviceArray<std::uint32_t>, 2> zones_;
+  DeviceArray<Heads> through_;
+  DeviceArray<int> begins_;
+  DeviceArray<int> ends_;
+  DeviceArray<std::byte> sort_storage_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sorter> make_sorter(const RankingJob& job, const Stream& stream) {
+  return with_time_type(job.type, [&]<class Time>(Time) -> std::unique_ptr<Sorter> {
+    return std::make_unique<TypedSorter<Time>>(job, stream);
+  });
+}
+
+}  // namespace cityties::cuda

@@ -1,0 +1,57 @@
+add_library(cityties_topics OBJECT
+  core/device.cpp
+  core/duration.cpp
+  core/resources.cpp
+  ties/backend.cpp
+  ties/count.cpp
+  ties/crowd.cpp
+  ties/matrix.cpp
+  ties/pass.cpp
+  ties/plan.cpp
+  ties/samples.cpp
+  ties/tally.cpp
+  travel/pair_row.cpp
+  travel/pair_table.cpp
+  travel/selection.cpp
+  travel/source.cpp
+  travel/stored_matrix.cpp
+  travel/survey.cpp
+  travel/time_scale.cpp)
+target_link_libraries(cityties_topics
+  PRIVATE cityties_internal Boost::headers
+  PUBLIC fmt::fmt OpenMP::OpenMP_CXX)
+set_property(SOURCE core/resources.cpp
+  PROPERTY COMPILE_DEFINITIONS CITYTIES_VERSION="${PROJECT_VERSION}")
+
+# The engine links no file-format library.
+add_library(cityties_engine STATIC)
+target_link_libraries(cityties_engine PRIVATE cityties_topics cityties_cpu cityties_gpu)
+target_include_directories(cityties_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(cityties_engine PUBLIC cxx_std_20)
+add_library(cityties::engine ALIAS cityties_engine)
+
+add_library(cityties_io STATIC
+  io/arrow_batch.cpp
+  io/columns.cpp
+  io/csv_batch.cpp
+  io/csv_layout.cpp
+  io/csv_table.cpp
+  io/csv_writer.cpp
+  io/id_index.cpp
+  io/long_table.cpp
+  io/npy.cpp
+  io/numbers.cpp
+  io/output.cpp
+  io/parquet_table.cpp
+  io/records.cpp
+  io/square_table.cpp
+  io/table.cpp
+  io/text_blocks.cpp
+  io/tie_tables.cpp
+  io/times.cpp
+  io/zones.cpp)
+target_link_libraries(cityties_io
+  PUBLIC cityties_engine
+  PRIVATE cityties_internal Arrow::arrow_shared Parquet::parquet_shared Boost::headers fmt::fmt
+          OpenMP::OpenMP_CXX)
+add_library(cityties::io ALIAS cityties_io)

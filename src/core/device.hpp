@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cityties/context.hpp"
+
+namespace cityties {
+
+/// Refuses, with the reason, where there is no usable GPU.
+void require_gpu();
+
+/// Throws DeviceError, for when a check on the CPU gives other results than the job did.
+[[noreturn]] void refuse_disagreement();
+
+/// Estimates of how long a job takes: on one core, and on a GPU that has already started.
+struct JobSeconds {
+  double one_core = 0;
+  double gpu = 0;
+};
+
+/// The device that the context asks for, or for Device::automatic the faster one.
+Device choose_device(const Context& context, JobSeconds seconds);
+
+}  // namespace cityties

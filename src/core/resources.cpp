@@ -1,0 +1,86 @@
+#include "core/resources.hpp"
+
+#include <omp.h>
+#include <unistd.h>
+
+#include <cmath>
+
+#include "core/quantity.hpp"
+#include "core/refuse.hpp"
+
+namespace cityties {
+
+std::string_view version() {
+  return CITYTIES_VERSION;
+}
+
+int thread_count(const Context& context) {
+  if (context.threads < 0 || context.threads > max_threads) {
+    refuse("{} threads were asked for. Give 1 to {}, or 0 for every core.", context.threads,
+           max_threads);
+  }
+  return context.threads > 0 ? context.threads : omp_get_max_threads();
+}
+
+std::size_t memory_limit(const Context& context) {
+  if (context.memory_bytes > 0) {
+    return context.memory_bytes;
+  }
+  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+}
+
+void require_memory(const Context& context, double bytes, std::string_view what) {
+  const auto limit = static_cast<double>(memory_limit(context));
+  if (bytes > limit) {
+    refuse("{} needs about {} of memory, but the limit is {}. {} or make the job smaller.", what,
+           format_bytes(bytes), format_bytes(limit),
+           context.memory_bytes > 0 ? "Raise --memory" : "Use a larger machine");
+  }
+}
+
+void report_progress(const Context& context, std::string_view task, double done) {
+  if (context.progress) {
+    context.progress(task, done);
+  }
+}
+
+void note(const Context& context, std::string_view text) {
+  if (context.note) {
+    context.note(text);
+  }
+}
+
+void warn(const Context& context, std::string_view text) {
+  if (context.warn) {
+    context.warn(text);
+  }
+}
+
+std::size_t parse_bytes(std::string_view text) {
+  constexpr std::string_view prefixes = "kmgt";
+  const auto size = parse_quantity(text);
+  if (size && !size->unit.empty()) {
+    const auto power = prefixes.find(size->unit.front());
+    const std::string rest = size->unit.substr(1);
+    if (power != std::string_view::npos && (rest.empty() || rest == "b" || rest == "ib")) {
+      const double bytes = size->amount * std::pow(rest == "ib" ? 1024 : 1000, power + 1);
+      if (bytes >= 1 && bytes < 1e18) {
+        return static_cast<std::size_t>(bytes);
+      }
+    }
+  }
+  refuse("'{}' is not an amount of memory. Give a number with its unit, such as 500MB or 8GB.",
+         text);
+}
+
+std::string format_bytes(double bytes) {
+  if (bytes >= 1e9) {
+    return fmt::format("{:.1f} GB", bytes / 1e9);
+  }
+  if (bytes >= 1e6) {
+    return fmt::format("{:.0f} MB", bytes / 1e6);
+  }
+  return fmt::format("{:.0f} kB", bytes / 1e3);
+}
+
+}  // namespace cityties

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "cityties/context.hpp"
+
+namespace cityties {
+
+inline constexpr int max_threads = 4096;
+
+/// The context's settings with their defaults filled in.
+int thread_count(const Context& context);
+std::size_t memory_limit(const Context& context);
+
+/// Refuses, with the estimate, if `what` needs more than the context allows.
+void require_memory(const Context& context, double bytes, std::string_view what);
+
+void report_progress(const Context& context, std::string_view task, double done);
+void note(const Context& context, std::string_view text);
+void warn(const Context& context, std::string_view text);
+
+/// Reads a size such as "512MB" or "8GiB".
+std::size_t parse_bytes(std::string_view text);
+std::string format_bytes(double bytes);
+
+}  // namespace cityties

@@ -1,0 +1,143 @@
+#include "io/arrow_batch.hpp"
+
+#include <arrow/array.h>
+#include <arrow/scalar.h>
+#include <arrow/type.h>
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+#include "core/refuse.hpp"
+#include "core/text.hpp"
+#include "io/numbers.hpp"
+
+namespace cityties::io {
+namespace {
+
+constexpr double blank = std::numeric_limits<double>::quiet_NaN();
+
+template <class... Type, class Visit>
+bool visit_as_any_of(const arrow::Array& array, const Visit& visit) {
+  const auto try_type = [&]<class ArrowType>(const ArrowType*) {
+    const bool matches = array.type_id() == ArrowType::type_id;
+    if (matches) {
+      visit(std::span(array.data()->GetValues<typename ArrowType::c_type>(1), array.length()));
+    }
+    return matches;
+  };
+  return (try_type(static_cast<const Type*>(nullptr)) || ...);
+}
+
+/// If the array holds plain numbers, calls `visit` with a span of them, nulls' slots included.
+template <class Visit>
+bool visit_numbers(const arrow::Array& array, const Visit& visit) {
+  return visit_as_any_of<arrow::Int8Type, arrow::UInt8Type, arrow::Int16Type, arrow::UInt16Type,
+                         arrow::Int32Type, arrow::UInt32Type, arrow::Int64Type, arrow::UInt64Type,
+                         arrow::FloatType, arrow::DoubleType>(array, visit);
+}
+
+template <class T>
+double to_double(T value) {
+  if constexpr (std::is_same_v<T, float>) {
+    // 5.8f stands for 5.8, not for 5.80000019, which a budget of 5.8 would leave out.
+    const double on_grid = std::rint(value * 300.0) / 300;
+    return static_cast<float>(on_grid) == value ? on_grid : value;
+  } else {
+    return static_cast<double>(value);
+  }
+}
+
+std::string text_at(const arrow::Array& array, std::int64_t row) {
+  if (array.IsNull(row)) {
+    return {};
+  }
+  if (array.type_id() == arrow::Type::DICTIONARY) {
+    const auto& coded = static_cast<const arrow::DictionaryArray&>(array);
+    return text_at(*coded.dictionary(), coded.GetValueIndex(row));
+  }
+  if (arrow::is_binary_like(array.type_id())) {
+    return std::string(trim(static_cast<const arrow::BinaryArray&>(array).GetView(row)));
+  }
+  std::string text;
+  if (!visit_numbers(array, [&](auto values) { text = fmt::to_string(+values[row]); })) {
+    text = array.GetScalar(row).ValueOrDie()->ToString();
+  }
+  return text;
+}
+
+}  // namespace
+
+ArrowBatch::ArrowBatch(const Table& table, std::span<const std::size_t> columns,
+                       arrow::ArrayVector arrays, std::size_t first_row)
+    : Batch(table, columns), arrays_(std::move(arrays)), first_row_(first_row) {}
+
+std::size_t ArrowBatch::size() const {
+  return arrays_.front()->length();
+}
+
+std::string ArrowBatch::text(std::size_t column, std::size_t row) const {
+  return text_at(*arrays_[column], static_cast<std::int64_t>(row));
+}
+
+void ArrowBatch::numbers(std::size_t column, std::vector<double>& values) const {
+  const arrow::Array& array = *arrays_[column];
+  values.resize(size());
+  if (visit_numbers(array, [&]<class T>(std::span<const T> typed) {
+        std::ranges::transform(typed, values.begin(), [](T value) { return to_double(value); });
+      })) {
+    for (std::int64_t row = 0, rows = array.null_count() > 0 ? array.length() : 0; row < rows; ++row) {
+      values[row] = array.IsNull(row) ? blank : values[row];
+    }
+    return;
+  }
+  if (arrow::is_temporal(array.type_id()) || array.type_id() == arrow::Type::DURATION) {
+    refuse("{} is of type {}. Save it as plain numbers.", place(column, 0), array.type()->ToString());
+  }
+  for (std::size_t row = 0; row < size(); ++row) {
+    const std::optional<double> value = read_number(text(column, row), DecimalMark::point);
+    if (!value) {
+      refuse("{}: '{:.60}' is not a number. Correct it.", place(column, row), text(column, row));
+    }
+    values[row] = *value;
+  }
+}
+
+void ArrowBatch::find_ids(std::size_t column, const IdIndex& index,
+                          std::span<std::uint32_t> found) const {
+  const arrow::Array& array = *arrays_[column];
+  const auto look_up = [&](std::size_t row) { return index.find(text(column, row)); };
+  if (array.null_count() == 0 && array.type_id() == arrow::Type::DICTIONARY) {
+    const auto& coded = static_cast<const arrow::DictionaryArray&>(array);
+    std::vector<std::uint32_t> by_code(coded.dictionary()->length(), IdIndex::unknown);
+    visit_numbers(*coded.indices(), [&](auto codes) {
+      for (std::size_t row = 0; row < codes.size(); ++row) {
+        std::uint32_t& position = by_code[static_cast<std::size_t>(+codes[row])];
+        if (position == IdIndex::unknown) {
+          position = look_up(row);
+        }
+        found[row] = position;
+      }
+    });
+    return;
+  }
+  const auto look_up_numbers = [&]<class T>(std::span<const T> ids) {
+    boost::unordered_flat_map<T, std::uint32_t> seen;
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+      const auto [entry, is_new] = seen.try_emplace(ids[row]);
+      if (is_new) {
+        entry->second = look_up(row);
+      }
+      found[row] = entry->second;
+    }
+  };
+  if (array.null_count() > 0 || !visit_numbers(array, look_up_numbers)) {
+    for (std::size_t row = 0; row < found.size(); ++row) {
+      found[row] = look_up(row);
+    }
+  }
+}
+
+}  // namespace cityties::io

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <arrow/type_fwd.h>
+
+#include <cstddef>
+#include <span>
+
+#include "io/table.hpp"
+
+namespace cityties::io {
+
+/// Rows held in Arrow arrays, one for each column asked for.
+class ArrowBatch final : public Batch {
+ public:
+  ArrowBatch(const Table& table, std::span<const std::size_t> columns, arrow::ArrayVector arrays,
+             std::size_t first_row);
+
+  [[nodiscard]] std::size_t size() const override;
+  [[nodiscard]] std::size_t row_number(std::size_t row) const override { return first_row_ + row; }
+  [[nodiscard]] std::string text(std::size_t column, std::size_t row) const override;
+  void numbers(std::size_t column, std::vector<double>& values) const override;
+
+ private:
+  void find_ids(std::size_t column, const IdIndex& index,
+                std::span<std::uint32_t> found) const override;
+
+  arrow::ArrayVector arrays_;
+  std::size_t first_row_;
+};
+
+}  // namespace cityties::io

@@ -1,0 +1,72 @@
+#include "io/id_index.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/refuse.hpp"
+#include "core/text.hpp"
+#include "io/numbers.hpp"
+
+namespace cityties::io {
+namespace {
+
+std::string_view without_zeros(std::string_view id) {
+  return id.substr(std::min(id.find_first_not_of('0'), id.size()));
+}
+
+std::string_view without_decimal(std::string_view id) {
+  return id.ends_with(".0") ? id.substr(0, id.size() - 2) : id;
+}
+
+bool is_scientific(std::string_view id) {
+  return lowercase(id).find("e+") != std::string::npos &&
+         (read_number(id, DecimalMark::point) || read_number(id, DecimalMark::comma));
+}
+
+std::string_view likely_cause(std::string_view stranger, std::span<const std::string> ids) {
+  const auto matches_after = [&](auto change) {
+    return std::ranges::any_of(ids, [&](const auto& id) { return change(id) == change(stranger); });
+  };
+  if (matches_after(without_zeros)) {
+    return "One of the files has lost leading zeros: save its ids as text.";
+  }
+  if (is_scientific(stranger) || std::ranges::any_of(ids, is_scientific)) {
+    return "One of the files has ids in scientific notation, which loses digits: save them as text.";
+  }
+  if (matches_after(without_decimal)) {
+    return "One of the files has ids written as decimals, with '.0': save them as text.";
+  }
+  if (matches_after(lowercase)) {
+    return "The files differ in upper and lower case: make them agree.";
+  }
+  return "Use the same ids in both files, or name the right column with --id-column.";
+}
+
+}  // namespace
+
+IdIndex::IdIndex(std::span<const std::string> ids, std::string owner)
+    : ids_(ids), owner_(std::move(owner)) {
+  positions_.reserve(ids.size());
+  for (std::uint32_t i = 0; i < ids.size(); ++i) {
+    positions_.emplace(ids[i], i);
+  }
+}
+
+void IdIndex::refuse_unknown(const std::string& place, std::span<const std::string> strangers) const {
+  const std::string others =
+      strangers.size() > 1 ? fmt::format(" (nor {})", quote_some(strangers.subspan(1))) : "";
+  refuse("{}: the id {} is not among {}{}, whose ids are {}. {}", place,
+         quote_some(strangers.first(1)), owner_, others, quote_some(ids_),
+         likely_cause(strangers.front(), ids_));
+}
+
+std::string quote_some(std::span<const std::string> texts, std::size_t most) {
+  constexpr std::size_t longest = 60;
+  std::string list;
+  for (const std::string& text : texts.first(std::min(most, texts.size()))) {
+    list += fmt::format("{}'{:.{}}'", list.empty() ? "" : ", ", text, longest);
+  }
+  return texts.size() > most ? fmt::format("{} and {} more", list, texts.size() - most) : list;
+}
+
+}  // namespace cityties::io

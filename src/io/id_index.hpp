@@ -1,0 +1,41 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace cityties::io {
+
+/// Finds the position of an id. The ids must outlive the index.
+class IdIndex {
+ public:
+  static constexpr std::uint32_t unknown = 0xffff'ffff;
+
+  /// `owner` ends the sentence "... is not among": for example "the zones of zones.csv".
+  IdIndex(std::span<const std::string> ids, std::string owner);
+
+  [[nodiscard]] std::span<const std::string> ids() const { return ids_; }
+
+  /// Of a repeated id, the first position.
+  [[nodiscard]] std::uint32_t find(std::string_view id) const {
+    const auto found = positions_.find(id);
+    return found == positions_.end() ? unknown : found->second;
+  }
+
+  /// Names the ids that were not found beside some that exist, and the likely cause.
+  [[noreturn]] void refuse_unknown(const std::string& place,
+                                   std::span<const std::string> strangers) const;
+
+ private:
+  std::span<const std::string> ids_;
+  std::string owner_;
+  boost::unordered_flat_map<std::string_view, std::uint32_t> positions_;
+};
+
+/// "'a', 'b', 'c'", with how many more there are past the first `most`.
+std::string quote_some(std::span<const std::string> texts, std::size_t most = 3);
+
+}  // namespace cityties::io

@@ -1,0 +1,119 @@
+#include "io/npy.hpp"
+
+#include <arrow/buffer.h>
+#include <arrow/io/file.h>
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/text.hpp"
+#include "io/arrow_status.hpp"
+
+namespace cityties::io {
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+
+/// The text between `open` and `close` after a key of the header's Python dictionary.
+std::string_view entry(std::string_view header, std::string_view key, char open, char close) {
+  const std::size_t at = header.find(key);
+  const std::size_t begin = at == std::string_view::npos ? at : header.find(open, at + key.size());
+  if (begin == std::string_view::npos) {
+    return {};
+  }
+  return header.substr(begin + 1, header.find(close, begin + 1) - begin - 1);
+}
+
+std::vector<std::size_t> read_shape(std::string_view text) {
+  std::vector<std::size_t> shape;
+  for (std::string_view part : split(text, ',')) {
+    part = trim(part);
+    std::size_t length = 0;
+    if (std::from_chars(part.data(), part.data() + part.size(), length).ec == std::errc{}) {
+      shape.push_back(length);
+    }
+  }
+  return shape;
+}
+
+/// As many whole values as the bytes hold.
+std::optional<Numbers> view_as(std::string_view type, std::string_view bytes) {
+  std::optional<Numbers> values;
+  const auto offer = [&]<class T>(std::string_view name, T) {
+    if (type == name && reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(T) == 0) {
+      values = std::span(reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T));
+    }
+  };
+  offer("|u1", std::uint8_t{});
+  offer("|i1", std::int8_t{});
+  offer("<u2", std::uint16_t{});
+  offer("<i2", std::int16_t{});
+  offer("<u4", std::uint32_t{});
+  offer("<i4", std::int32_t{});
+  offer("<u8", std::uint64_t{});
+  offer("<i8", std::int64_t{});
+  offer("<f2", Half{});
+  offer("<f4", float{});
+  offer("<f8", double{});
+  return values;
+}
+
+}  // namespace
+
+NpyArray parse_npy(std::string_view bytes, const std::string& name) {
+  // The magic, two bytes of version, and the header's length: 2 bytes in version 1, later 4.
+  const std::size_t length_at = magic.size() + 2;
+  const bool has_start = bytes.starts_with(magic) && bytes.size() >= length_at + 4;
+  const std::size_t length_bytes = has_start && bytes[magic.size()] == 1 ? 2 : 4;
+  std::size_t length = 0;
+  for (std::size_t i = 0; has_start && i < length_bytes; ++i) {
+    length |= std::size_t{static_cast<std::uint8_t>(bytes[length_at + i])} << (8 * i);
+  }
+  const std::size_t header_at = length_at + length_bytes;
+  if (!has_start || length > bytes.size() - header_at) {
+    refuse("{} has a damaged header. Save it again with numpy.save.", name);
+  }
+  const std::string_view header = bytes.substr(header_at, length);
+
+  const std::string_view type = entry(header, "'descr'", '\'', '\'');
+  const std::optional<Numbers> values = view_as(type, bytes.substr(header_at + length));
+  if (!values) {
+    refuse("{} holds values of type {:?}. Save little-endian integers or floats, as astype('f4') does.",
+           name, type.substr(0, 20));
+  }
+  const std::vector<std::size_t> shape = read_shape(entry(header, "'shape'", '(', ')'));
+  if (shape.size() != 2) {
+    refuse("{} has {} dimensions. Give a matrix, which has 2.", name, shape.size());
+  }
+  const std::size_t held = std::visit([](auto typed) { return typed.size(); }, *values);
+  if (shape[0] != 0 && held / shape[0] < shape[1]) {
+    refuse("{} is cut short: it holds {} of its {} by {} values. Save or copy it again.", name,
+           held, shape[0], shape[1]);
+  }
+  const auto first_values = [&](auto typed) { return Numbers(typed.first(shape[0] * shape[1])); };
+  return {.values = std::visit(first_values, *values),
+          .rows = shape[0],
+          .columns = shape[1],
+          .column_major = trim(entry(header, "'fortran_order'", ':', ',')).starts_with("True")};
+}
+
+NpyArray map_npy(const std::filesystem::path& file) {
+  const auto mapped =
+      value_of(arrow::io::MemoryMappedFile::Open(file, arrow::io::FileMode::READ), file);
+  const auto bytes = value_of(mapped->ReadAt(0, value_of(mapped->GetSize(), file)), file);
+  NpyArray array = parse_npy(static_cast<std::string_view>(*bytes), file.string());
+  array.owner = bytes;
+  return array;
+}
+
+std::string npy_header(std::size_t rows, std::size_t columns) {
+  constexpr std::size_t total_bytes = 128;
+  constexpr std::size_t length = total_bytes - magic.size() - 4;
+  const std::string dictionary =
+      fmt::format("{{'descr': '<f8', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
+  return fmt::format("{}\1{:c}{:c}{:c}{:<{}}\n", magic, 0, length, 0, dictionary, length - 1);
+}
+
+}  // namespace cityties::io

@@ -1,0 +1,31 @@
+#pragma once
+
+// Numbers as spreadsheets in any country write them.
+
+#include <optional>
+#include <string_view>
+
+#include "cityties/files.hpp"
+
+namespace cityties::io {
+
+/// Reads "1234.5" or "1,234.5" with a decimal point, and "1234,5" or "1.234,5" with a comma.
+/// Spaces and apostrophes may group thousands too. A blank, "NA" or the like gives NaN.
+std::optional<double> read_number(std::string_view text, DecimalMark mark);
+
+/// Collects what some cells show about the decimal mark in use.
+class DecimalEvidence {
+ public:
+  void add(std::string_view text);
+
+  [[nodiscard]] bool empty() const { return !point_ && !comma_; }
+
+  /// DecimalMark::detect if the cells show neither mark, or both.
+  [[nodiscard]] DecimalMark verdict() const;
+
+ private:
+  bool point_ = false;
+  bool comma_ = false;
+};
+
+}  // namespace cityties::io

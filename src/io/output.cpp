@@ -1,0 +1,133 @@
+#include "io/output.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "core/refuse.hpp"
+
+namespace cityties::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A fixed table of plain pointers is all that a signal handler may walk.
+std::array<std::atomic<const char*>, 256> provisional_paths{};
+
+void replace_entry(const char* from, const char* to) {
+  for (std::atomic<const char*>& entry : provisional_paths) {
+    if (const char* expected = from; entry.compare_exchange_strong(expected, to)) {
+      return;
+    }
+  }
+}
+
+void remove_path(const char* path) {
+  if (unlink(path) != 0) {
+    rmdir(path);
+  }
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const fs::path inner = fs::weakly_canonical(fs::absolute(path));
+  const fs::path outer = fs::canonical(folder);
+  return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+}  // namespace
+
+Provisional::Provisional(fs::path path) : path_(std::move(path)) {
+  replace_entry(nullptr, path_.c_str());
+}
+
+Provisional::~Provisional() {
+  if (!kept_) {
+    remove_path(path_.c_str());
+    keep();
+  }
+}
+
+void Provisional::keep() {
+  kept_ = true;
+  replace_entry(path_.c_str(), nullptr);
+}
+
+void Provisional::remove_all() {
+  for (auto entry = provisional_paths.rbegin(); entry != provisional_paths.rend(); ++entry) {
+    if (const char* path = *entry) {
+      remove_path(path);
+    }
+  }
+}
+
+OutputFile::OutputFile(const fs::path& path)
+    : path_(path),
+      temporary_(path.parent_path() /
+                 fmt::format(".{}.{}.partial", path.filename().string(), getpid())),
+      file_(std::fopen(temporary_.path().c_str(), "wb")) {
+  require(file_ != nullptr);
+}
+
+void OutputFile::write(std::string_view bytes) {
+  require(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+}
+
+void OutputFile::require(bool succeeded) const {
+  if (!succeeded) {
+    throw std::system_error(errno, std::generic_category(), path_.string() + " cannot be written");
+  }
+}
+
+OutputFolder::OutputFolder(fs::path folder, std::span<const std::string> names,
+                           std::span<const fs::path> inputs)
+    : folder_(folder.empty() ? "." : std::move(folder)) {
+  std::error_code error;
+  for (const std::string& name : names) {
+    const fs::path output = folder_ / name;
+    if (fs::is_directory(output, error)) {
+      refuse("{} is a folder, so a file cannot take its name. Choose another -o.", output.string());
+    }
+    for (const fs::path& input : inputs) {
+      if (fs::equivalent(output, input, error) ||
+          (fs::is_directory(input, error) && is_within(output, input))) {
+        refuse("Writing {} would change the input {}. Choose another -o.", output.string(),
+               input.string());
+      }
+    }
+  }
+  fs::path partial;
+  for (const fs::path& part : folder_) {
+    partial /= part;
+    if (fs::create_directory(partial, error)) {
+      made_folders_.emplace_front(partial);
+    }
+  }
+  if (!fs::is_directory(folder_, error) || access(folder_.c_str(), W_OK) != 0) {
+    refuse("{} is not a folder that can be written to. Choose another -o.", folder_.string());
+  }
+}
+
+OutputFolder::~OutputFolder() = default;
+
+OutputFile& OutputFolder::create(const std::string& name) {
+  return files_.emplace_back(folder_ / name);
+}
+
+void OutputFolder::commit() {
+  for (OutputFile& file : files_) {
+    file.require(std::fclose(file.file_.release()) == 0);
+  }
+  for (OutputFile& file : files_) {
+    fs::rename(file.temporary_.path(), file.path_);
+    file.temporary_.keep();
+  }
+  files_.clear();
+  std::ranges::for_each(made_folders_, &Provisional::keep);
+}
+
+}  // namespace cityties::io

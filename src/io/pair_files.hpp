@@ -1,0 +1,52 @@
+#pragma once
+
+// The layouts of travel times that are gathered into a PairTable.
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cityties/files.hpp"
+#include "io/csv_table.hpp"
+#include "io/id_index.hpp"
+#include "io/table.hpp"
+
+namespace cityties::io {
+
+/// What the readers of both layouts work with.
+struct PairReading {
+  const Context& context;
+  const IdIndex& zones;
+  const TimesFileOptions& options;
+
+  /// Turns the values that mean there is no way into infinity.
+  void clear_markers(std::span<double> times) const;
+};
+
+/// The columns of a table with a row per pair.
+struct LongColumns {
+  std::vector<std::size_t> origin_destination_time;
+  Duration unit{};
+  /// For the note on what was read.
+  std::string description;
+};
+
+TableHints long_table_hints(const TimesFileOptions& options);
+
+/// Whether the table has the columns of a long one, or was said to.
+bool is_long(const Table& table, const TimesFileOptions& options);
+
+LongColumns find_long_columns(const Table& table, const TimesFileOptions& options);
+
+/// The tables in a folder and below it, in order, without hidden files and writers' markers.
+std::vector<std::filesystem::path> tables_in(const std::filesystem::path& folder);
+
+/// Every file must have its times in `unit`.
+void read_long_tables(const PairReading& reading, std::span<const std::filesystem::path> files,
+                      Duration unit, PairTable& pairs);
+
+/// Returns how its rows and columns were matched to zones, for the note on what was read.
+std::string read_square_table(const PairReading& reading, CsvTable& table, PairTable& pairs);
+
+}  // namespace cityties::io

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/table.hpp"
+
+namespace cityties::io {
+
+/// Some columns of a table that is small enough to hold whole.
+class Records {
+ public:
+  /// Columns are named by their positions in the table's header, here and in the methods.
+  Records(Table& table, const std::vector<std::size_t>& text_columns,
+          const std::vector<std::size_t>& number_columns);
+
+  [[nodiscard]] std::size_t size() const { return row_numbers_.size(); }
+  [[nodiscard]] const std::vector<std::string>& texts(std::size_t column) const {
+    return texts_[column];
+  }
+  [[nodiscard]] const std::vector<double>& numbers(std::size_t column) const {
+    return numbers_[column];
+  }
+
+  /// "zones.csv, row 7, column 'population'"
+  [[nodiscard]] std::string place(std::size_t column, std::size_t row) const;
+
+  /// The column's texts. Refuses if any is blank or repeated.
+  [[nodiscard]] const std::vector<std::string>& ids(std::size_t column) const;
+
+  /// The column's numbers. Refuses if any is blank, infinite or negative.
+  [[nodiscard]] const std::vector<double>& amounts(std::size_t column) const;
+
+ private:
+  const Table& table_;
+  std::vector<std::size_t> row_numbers_;
+  std::vector<std::vector<std::string>> texts_;
+  std::vector<std::vector<double>> numbers_;
+};
+
+}  // namespace cityties::io

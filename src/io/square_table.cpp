@@ -1,0 +1,149 @@
+// Travel times as a CSV grid: origins down, destinations across, with or without labels.
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/refuse.hpp"
+#include "core/resources.hpp"
+#include "io/numbers.hpp"
+#include "io/pair_files.hpp"
+
+namespace cityties::io {
+namespace {
+
+bool are_zone_ids(std::span<const std::string> labels, const IdIndex& zones) {
+  return std::ranges::all_of(labels,
+                             [&](const auto& label) { return zones.find(label) != IdIndex::unknown; });
+}
+
+/// What pandas and R write for a matrix that has no names: 0, 1, ... or 1, 2, ... or V1, V2, ...
+bool are_default_labels(std::span<const std::string> labels) {
+  const auto count_from = [&](std::string_view prefix, std::size_t first) {
+    return std::ranges::all_of(labels, [&](const std::string& label) {
+      return label == fmt::format("{}{}", prefix, &label - labels.data() + first);
+    });
+  };
+  return count_from("", 0) || count_from("", 1) || count_from("V", 1);
+}
+
+bool is_number(const std::string& text) {
+  return read_number(text, DecimalMark::point) || read_number(text, DecimalMark::comma);
+}
+
+std::size_t count_rows_below_first(const std::filesystem::path& file) {
+  CsvTable table(file, {});
+  std::vector<std::size_t> columns(table.header().size());
+  std::iota(columns.begin(), columns.end(), 0);
+  std::size_t rows = 0;
+  table.scan({.columns = columns,
+              .visit = [&](const Batch& batch, std::size_t /*thread*/) { rows += batch.size(); }});
+  return rows;
+}
+
+struct Grid {
+  /// Whether the first column holds labels, and whether they are ids.
+  bool has_row_labels = false;
+  bool rows_by_id = false;
+  /// The zone of each column of times.
+  std::vector<std::uint32_t> destinations;
+  std::string description;
+};
+
+Grid understand(CsvTable& table, const IdIndex& zones) {
+  const std::span<const std::string> header = table.header();
+  const std::size_t count = zones.ids().size();
+  const std::string& corner = header.front();
+  const bool has_corner = header.size() > 1 && zones.find(corner) == IdIndex::unknown &&
+                          (corner.empty() || !is_number(corner));
+  Grid grid{.has_row_labels =
+                header.size() == count + 1 || (has_corner && are_zone_ids(header.subspan(1), zones)),
+            .destinations = std::vector<std::uint32_t>(count),
+            .description = "a square table in the zones' order"};
+  std::iota(grid.destinations.begin(), grid.destinations.end(), 0);
+  const auto labels = header.subspan(grid.has_row_labels ? 1 : 0);
+
+  std::vector<std::string> sorted(labels.begin(), labels.end());
+  std::ranges::sort(sorted);
+  const bool are_distinct = std::ranges::adjacent_find(sorted) == sorted.end();
+  const bool may_be_ids = grid.has_row_labels ? has_corner : labels.size() == count;
+  // A first row such as 0, 1, 2 could be labels or times, and the count of rows tells which.
+  const auto is_times = [&] {
+    return !grid.has_row_labels && std::ranges::all_of(labels, is_number) &&
+           count_rows_below_first(table.file()) + 1 == count;
+  };
+  if (may_be_ids && are_distinct && are_zone_ids(labels, zones) && !is_times()) {
+    grid.destinations.resize(labels.size());
+    std::ranges::transform(labels, grid.destinations.begin(),
+                           [&](const std::string& id) { return zones.find(id); });
+    grid.rows_by_id = grid.has_row_labels;
+    grid.description = "a square table with ids";
+    return grid;
+  }
+  if (labels.size() != count) {
+    refuse(
+        "{} is neither a long table nor a square one. A long table needs columns such as from_id, "
+        "to_id and travel_time (or --origin-column, --destination-column and --time-column), and a "
+        "square one a column for each of the {} zones; its first row is {}.",
+        table.file().string(), count, quote_some(header, 6));
+  }
+  if (are_default_labels(labels) && (has_corner || !grid.has_row_labels) && !is_times()) {
+    return grid;
+  }
+  if ((has_corner && grid.has_row_labels) || !std::ranges::all_of(labels, is_number)) {
+    std::erase_if(sorted, [&](const auto& id) { return zones.find(id) != IdIndex::unknown; });
+    if (sorted.empty()) {
+      refuse("{}: the header names a zone twice. Give each one column.", table.file().string());
+    }
+    zones.refuse_unknown(table.file().string() + ", header", sorted);
+  }
+  grid.rows_by_id = grid.has_row_labels;
+  table.read_header_as_data();
+  return grid;
+}
+
+}  // namespace
+
+std::string read_square_table(const PairReading& reading, CsvTable& table, PairTable& pairs) {
+  const Grid grid = understand(table, reading.zones);
+  const std::size_t width = grid.destinations.size();
+  const std::size_t first_time = grid.has_row_labels ? 1 : 0;
+  std::vector<std::size_t> columns(table.header().size());
+  std::iota(columns.begin(), columns.end(), 0);
+
+  std::size_t rows_read = 0;
+  std::vector<std::uint32_t> origins;
+  std::vector<double> column_times;
+  std::vector<double> times;
+  const auto add_rows = [&](const Batch& batch, std::size_t /*thread*/) {
+    times.resize(batch.size() * width);
+    for (std::size_t column = 0; column < width; ++column) {
+      batch.numbers(first_time + column, column_times);
+      for (std::size_t row = 0; row < batch.size(); ++row) {
+        times[row * width + column] = column_times[row];
+      }
+    }
+    reading.clear_markers(times);
+    if (grid.rows_by_id) {
+      batch.positions(0, reading.zones, origins);
+    }
+    for (std::size_t row = 0; row < batch.size(); ++row, ++rows_read) {
+      if (grid.rows_by_id || rows_read < width) {
+        const std::uint32_t origin = grid.rows_by_id ? origins[row] : grid.destinations[rows_read];
+        pairs.add(std::vector(width, origin), grid.destinations,
+                  std::span(times).subspan(row * width, width));
+      }
+    }
+  };
+  const auto progress = [&](double share) {
+    report_progress(reading.context, "Reading times", share);
+  };
+  table.scan({.columns = columns, .visit = add_rows, .progress = progress});
+  if (!grid.rows_by_id && rows_read != width) {
+    refuse("{} has {} rows of times, but there are {} zones. Give a row per zone, and label the "
+           "rows and columns with the zones' ids.",
+           table.file().string(), rows_read, width);
+  }
+  return grid.description;
+}
+
+}  // namespace cityties::io

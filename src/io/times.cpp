@@ -1,0 +1,166 @@
+// Picks the reader for a file of travel times, and checks what holds for them all.
+
+#include <numeric>
+#include <utility>
+
+#include "cityties/files.hpp"
+#include "core/refuse.hpp"
+#include "core/resources.hpp"
+#include "io/npy.hpp"
+#include "io/pair_files.hpp"
+
+namespace cityties {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+struct Reading {
+  TimesFile times;
+  Duration unit;
+  std::string description;
+};
+
+std::string unit_name(Duration unit) {
+  if (unit == 1min) {
+    return "minutes";
+  }
+  if (unit == 1h) {
+    return "hours";
+  }
+  return unit == 1s ? "seconds" : fmt::format("units of {} s", to_minutes(unit) * 60);
+}
+
+Duration require_unit(const fs::path& file, const TimesFileOptions& options) {
+  if (!options.unit) {
+    refuse("{} does not say what unit its times are in. Add --time-unit s, min or h.",
+           file.string());
+  }
+  return *options.unit;
+}
+
+/// Runs an engine call, whose refusals know neither the file nor the zones' ids, and adds them.
+template <class Action>
+auto naming(const fs::path& file, const Zones& zones, const Action& action) {
+  try {
+    return action();
+  } catch (const PairError& error) {
+    refuse("{}: the pair from '{}' to '{}' {}", file.string(), zones.ids[error.origin],
+           zones.ids[error.destination], error.fault);
+  } catch (const InputError& error) {
+    if (std::string_view(error.what()).starts_with(file.string())) {
+      throw;
+    }
+    refuse("{}: {}", file.string(), error.what());
+  }
+}
+
+Reading read_npy(const Context& context, const fs::path& file, const Zones& zones,
+                 const TimesFileOptions& options) {
+  const io::NpyArray array = io::map_npy(file);
+  if (array.rows != zones.ids.size() || array.columns != zones.ids.size()) {
+    refuse("{} is {} by {}, but {} has {} zones. Give a row and a column per zone, in its order.",
+           file.string(), array.rows, array.columns, zones.file.string(), zones.ids.size());
+  }
+  const MatrixView matrix{.values = array.values,
+                          .zones = array.rows,
+                          .unit = require_unit(file, options),
+                          .column_major = array.column_major,
+                          .unreachable = options.unreachable,
+                          .owner = array.owner};
+  return {.times = {.stored = stored_matrix(context, matrix)},
+          .unit = matrix.unit,
+          .description = "a matrix in the zones' order"};
+}
+
+/// The zones that are never an origin, if they may be a buffer; otherwise they must be empty.
+std::vector<std::uint32_t> find_buffer(const fs::path& file, const Zones& zones,
+                                       const PairTable& pairs, const TimesFileOptions& options) {
+  std::vector<std::uint32_t> buffer;
+  std::vector<std::string> inhabited;
+  for (std::uint32_t zone = 0; zone < zones.ids.size(); ++zone) {
+    if (!pairs.is_origin(zone)) {
+      buffer.push_back(zone);
+      if (zones.population.empty() || zones.population[zone] > 0) {
+        inhabited.push_back(zones.ids[zone]);
+      }
+    }
+  }
+  if (buffer.size() == zones.ids.size()) {
+    refuse("{} has no rows of times. Check the export.", file.string());
+  }
+  if (options.allow_buffer) {
+    return buffer;
+  }
+  if (!inhabited.empty()) {
+    refuse(
+        "{} has no row that starts from {}, where people live. Compute their times; or add "
+        "--buffer if they only surround the study area, as people to reach.",
+        file.string(), io::quote_some(inhabited));
+  }
+  return {};
+}
+
+Reading read_pairs(const Context& context, const fs::path& path, const Zones& zones,
+                   const TimesFileOptions& options) {
+  const io::IdIndex index(zones.ids, "the zones of " + zones.file.string());
+  const io::PairReading reading{.context = context, .zones = index, .options = options};
+  const bool is_folder = fs::is_directory(path);
+  const std::vector<fs::path> files = is_folder ? io::tables_in(path) : std::vector{path};
+  const auto first = io::open_table(files.front(), io::long_table_hints(options));
+  auto* square =
+      is_folder || io::is_long(*first, options) ? nullptr : dynamic_cast<io::CsvTable*>(first.get());
+
+  io::LongColumns layout;
+  if (square == nullptr) {
+    layout = io::find_long_columns(*first, options);
+  }
+  // A file that is no square table at all is told so before it is asked for its unit.
+  PairTable pairs(context, zones.ids.size(), options.unit.value_or(layout.unit));
+  if (square == nullptr) {
+    io::read_long_tables(reading, files, layout.unit, pairs);
+  } else {
+    layout.description = io::read_square_table(reading, *square, pairs);
+    layout.unit = require_unit(path, options);
+  }
+  if (is_folder) {
+    layout.description = fmt::format("{} files, {}", files.size(), layout.description);
+  }
+  std::vector<std::uint32_t> buffer = find_buffer(path, zones, pairs, options);
+  return {.times = {.stored = std::move(pairs).finish(), .buffer_zones = std::move(buffer)},
+          .unit = layout.unit,
+          .description = layout.description};
+}
+
+}  // namespace
+
+TimesFile read_times(const Context& context, const fs::path& path, const Zones& zones,
+                     const TimesFileOptions& options) {
+  const bool is_npy = !fs::is_directory(path) && io::kind_of(path) == io::FileKind::npy;
+  Reading reading = naming(path, zones, [&] {
+    return (is_npy ? read_npy : read_pairs)(context, path, zones, options);
+  });
+
+  const StoredTimes& stored = reading.times.stored;
+  const auto count = static_cast<double>(zones.ids.size());
+  note(context,
+       fmt::format("Read {} times from {}: {}, in {}; {:.1f}% of pairs; the largest is {}.",
+                   stored.pairs_present, path.string(), reading.description, unit_name(reading.unit),
+                   100 * static_cast<double>(stored.pairs_present) / (count * count),
+                   format_duration(stored.largest)));
+  if (!reading.times.buffer_zones.empty()) {
+    note(context, fmt::format("{} zones are never an origin, and are taken as a buffer.",
+                              reading.times.buffer_zones.size()));
+  }
+  if (stored.pairs_missing > 0 && options.longest_budget > stored.largest) {
+    refuse(
+        "{}: {} pairs have no time and the largest time is {}, so the router may have cut off "
+        "trips that are within {}. Keep budgets and curves within the largest time, or route "
+        "again with a longer limit; or add --missing unreachable if those pairs really have no way.",
+        path.string(), stored.pairs_missing, format_duration(stored.largest),
+        format_duration(options.longest_budget));
+  }
+  return std::move(reading.times);
+}
+
+}  // namespace cityties

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "cityties/context.hpp"
+#include "common/ranking.hpp"
+#include "ties/plan.hpp"
+#include "travel/source.hpp"
+
+namespace cityties {
+
+/// The device chosen for a plan, ready to rank. The plan and the source must outlive it.
+struct Backend {
+  Device device;
+  std::unique_ptr<Ranker> ranker;
+};
+
+/// Uses as many threads as the memory limit allows, beside the caller's own `other_bytes`, and
+/// refuses if not even one fits. A GPU chosen automatically is first checked against the CPU.
+Backend open_backend(const Context& context, const TravelSource& source, const Plan& plan,
+                     double other_bytes);
+
+}  // namespace cityties

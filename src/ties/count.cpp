@@ -1,0 +1,170 @@
+#include "ties/count.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/device.hpp"
+#include "core/refuse.hpp"
+#include "ties/backend.hpp"
+#include "ties/pass.hpp"
+#include "ties/plan.hpp"
+#include "ties/tally.hpp"
+#include "travel/selection.hpp"
+
+namespace cityties {
+namespace {
+
+void check_options(const TieOptions& options, std::size_t zones, Incoming incoming) {
+  if (options.budgets.empty() && options.curve.empty()) {
+    refuse("No budget was given. Give at least one, or a curve.");
+  }
+  if (incoming == Incoming::count && options.budgets.size() > max_budgets) {
+    refuse("{} budgets are past the limit of {}. Ask for a curve to get totals at more.",
+           options.budgets.size(), max_budgets);
+  }
+  if (options.curve.size() > max_range_points) {
+    refuse("The curve has {} points, past the limit of {}.", options.curve.size(),
+           max_range_points);
+  }
+  if (!options.buffer_zones.empty() && std::ranges::max(options.buffer_zones) >= zones) {
+    refuse("A buffer zone is number {}, but the {} zones are numbered from 0.",
+           std::ranges::max(options.buffer_zones), zones);
+  }
+  if (!options.cities.empty() && options.cities.size() != zones) {
+    refuse("{} cities are given for {} zones. Give each zone's.", options.cities.size(), zones);
+  }
+}
+
+/// The order in which zones are ranked, which keeps each city together.
+struct Arrangement {
+  std::vector<std::uint32_t> order;
+  std::vector<std::uint32_t> city_starts;
+};
+
+Arrangement arrange(const TravelSource& source, const std::vector<std::uint32_t>& cities) {
+  Arrangement arrangement{.order = std::vector<std::uint32_t>(source.zones()), .city_starts = {0}};
+  std::vector<std::uint32_t>& order = arrangement.order;
+  std::iota(order.begin(), order.end(), 0);
+  if (!cities.empty()) {
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t zone) { return cities[zone]; });
+    for (std::uint32_t i = 1; i < order.size(); ++i) {
+      if (cities[order[i]] != cities[order[i - 1]]) {
+        arrangement.city_starts.push_back(i);
+      }
+    }
+    if (cities[order.back()] + std::size_t{1} != arrangement.city_starts.size()) {
+      refuse("{} cities have zones, but one is number {}. Number them from 0 without gaps.",
+             arrangement.city_starts.size(), cities[order.back()]);
+    }
+  }
+  arrangement.city_starts.push_back(source.zones());
+  return arrangement;
+}
+
+/// `crowd` is in the plan's order, and the results are in the caller's.
+Ties read_tally(const Plan& plan, const Tally& tally, const Crowd& crowd,
+                std::span<const std::uint32_t> order, const TieOptions& options) {
+  Ties ties;
+  const std::vector<std::uint32_t>& starts = plan.job.city_starts;
+  for (std::size_t index = 0; index + 1 < starts.size(); ++index) {
+    CityTies& city = ties.cities.emplace_back();
+    city.population = std::reduce(crowd.seekers.begin() + starts[index],
+                                  crowd.seekers.begin() + starts[index + 1]);
+    ties.population += city.population;
+    for (const Duration budget : options.budgets) {
+      city.totals.push_back(tally.total(index, plan.limit_of(budget)));
+    }
+    for (const Duration budget : options.curve) {
+      city.curve.push_back(tally.total(index, plan.limit_of(budget)));
+    }
+  }
+  for (std::size_t index = 0; index < options.budgets.size(); ++index) {
+    BudgetTies& result = ties.budgets.emplace_back(options.budgets[index]);
+    for (const CityTies& city : ties.cities) {
+      result.total += city.totals[index];
+    }
+    result.reachable.resize(order.size());
+    result.outgoing.resize(order.size());
+    result.incoming.resize(order.size());
+    const std::size_t band = plan.band_of(result.budget);
+    for (std::uint32_t i = 0; i < order.size(); ++i) {
+      const double reachable = tally.reachable(index, i);
+      result.reachable[order[i]] = reachable;
+      result.outgoing[order[i]] = crowd.seekers[i] * ties_per_person(reachable);
+      if (band < plan.job.bands.size()) {
+        result.incoming[order[i]] = crowd.met[i] * tally.received(band, i);
+      }
+    }
+  }
+  return ties;
+}
+
+/// Counts again on the CPU. If the CPU made the first count by counting, this one sorts.
+void verify(const Context& context, const TravelSource& source, Plan plan, Device first_device,
+            Tally& first, const std::vector<std::size_t>& kept_limits, double other_bytes) {
+  Context on_cpu = context;
+  on_cpu.device = Device::cpu;
+  if (first_device == Device::cpu) {
+    plan.job.ranking = Ranking::sorting;
+  }
+  const Backend backend = open_backend(on_cpu, source, plan, other_bytes);
+  Tally second(plan, kept_limits);
+  run_pass(on_cpu, plan, *backend.ranker, second);
+  if (!std::ranges::equal(first.words(), second.words())) {
+    refuse_disagreement();
+  }
+}
+
+}  // namespace
+
+Ties count_crowd_ties(const Context& context, const TravelTimes& times, Crowd crowd,
+                      const TieOptions& options, Incoming incoming) {
+  check_options(options, times.zones(), incoming);
+  for (const std::uint32_t zone : options.buffer_zones) {
+    crowd.seekers[zone] = 0;
+  }
+  const auto [order, city_starts] = arrange(times.source(), options.cities);
+  const TravelTimes arranged = times.select(order);
+  for (std::vector<double>* part : {&crowd.met, &crowd.selves, &crowd.seekers}) {
+    *part = pick(*part, order);
+  }
+
+  std::vector<Duration> reached = options.curve;
+  reached.insert(reached.end(), options.budgets.begin(), options.budgets.end());
+  const Plan plan = make_plan(
+      arranged.source().scale(), crowd,
+      {.ranking = options.ranking,
+       .valued = incoming == Incoming::count ? options.budgets : std::span<const Duration>(),
+       .reached = reached,
+       .city_starts = city_starts});
+  std::vector<std::size_t> kept_limits(options.budgets.size());
+  std::ranges::transform(options.budgets, kept_limits.begin(),
+                         [&](Duration budget) { return plan.limit_of(budget); });
+
+  const std::size_t tallies = context.verify ? 2 : 1;
+  const std::size_t words = tallies * Tally::words_needed(plan, kept_limits.size()) +
+                            (4 + 3 * options.budgets.size()) * order.size();  // crowd and results
+  const double other_bytes = static_cast<double>(words * sizeof(double)) + pass_bytes(plan);
+  Backend backend = open_backend(context, arranged.source(), plan, other_bytes);
+  Tally tally(plan, kept_limits);
+  run_pass(context, plan, *backend.ranker, tally);
+  const Ranking ranking = backend.ranker->ranking();
+  backend.ranker.reset();
+  if (context.verify) {
+    verify(context, arranged.source(), plan, backend.device, tally, kept_limits, other_bytes);
+  }
+
+  Ties ties = read_tally(plan, tally, crowd, order, options);
+  ties.device = backend.device;
+  ties.ranking = ranking;
+  return ties;
+}
+
+Ties count_ties(const Context& context, const TravelTimes& times,
+                std::span<const double> population, const TieOptions& options) {
+  return count_crowd_ties(context, times, whole_population(population, times.zones()), options,
+                          Incoming::count);
+}
+
+}  // namespace cityties

@@ -1,0 +1,47 @@
+#pragma once
+
+// Turns people and budgets into the integers and limits that the kernels take.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "cityties/duration.hpp"
+#include "common/ranking.hpp"
+#include "ties/crowd.hpp"
+#include "travel/time_scale.hpp"
+
+namespace cityties {
+
+struct PlanRequest {
+  GroupValue value = GroupValue::pull;
+  Ranking ranking = Ranking::automatic;
+  /// Budgets within which groups get values.
+  std::span<const Duration> valued{};
+  /// Further budgets, at which only the reach is wanted.
+  std::span<const Duration> reached{};
+  /// Empty for one city.
+  std::vector<std::uint32_t> city_starts{};
+};
+
+struct Plan {
+  RankingJob job;
+  TimeScale scale;
+  /// A power of two: a Pull of this much is one tie.
+  double pull_per_tie = 1;
+
+  /// Where a requested budget stands among the job's limits, and among its bands.
+  [[nodiscard]] std::size_t limit_of(Duration budget) const;
+  [[nodiscard]] std::size_t band_of(Duration budget) const;
+
+  /// The pairs within cities.
+  [[nodiscard]] double pairs() const;
+};
+
+Plan make_plan(const TimeScale& scale, const Crowd& crowd, PlanRequest request);
+
+/// The largest power of two that `total` can be multiplied by and stay under 2^62.
+double fixed_point_scale(double total);
+
+}  // namespace cityties

@@ -1,0 +1,108 @@
+#include "ties/tally.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <utility>
+
+#include "core/parallel.hpp"
+
+namespace cityties {
+namespace {
+
+/// Nobody has this many ties: psi(S + 2) - psi(2) < 28 for a trillion others.
+constexpr double most_ties_per_person = 32;
+constexpr double fraction_scale = 0x1p32;
+
+}  // namespace
+
+double ties_per_person(double others) {
+  if (others < 30) {
+    return others * near_tie_probability(0, others);
+  }
+  constexpr double psi_of_2 = 0.42278433509846714;
+  const double a = 1 / (others + 2);
+  const double a2 = a * a;
+  return std::log(others + 2) - a / 2 - a2 * (1.0 / 12 - a2 * (1.0 / 120 - a2 * (1.0 / 252))) -
+         psi_of_2;
+}
+
+std::size_t Tally::words_needed(const Plan& plan, std::size_t kept_limits) {
+  const RankingJob& job = plan.job;
+  return (job.bands.size() + kept_limits) * job.zones() +
+         2 * (job.city_starts.size() - 1) * job.limits.size();
+}
+
+Tally::Tally(const Plan& plan, std::vector<std::size_t> kept_limits)
+    : plan_(plan),
+      kept_limits_(std::move(kept_limits)),
+      words_(words_needed(plan, kept_limits_.size())),
+      reach_start_(plan.job.bands.size() * plan.job.zones()),
+      totals_start_(reach_start_ + kept_limits_.size() * plan.job.zones()) {}
+
+void Tally::add_rows(int threads, Range origins, std::span<const Heads> reach) {
+  const RankingJob& job = plan_.job;
+  const std::size_t limits = job.limits.size();
+  const std::size_t chunk_rows = std::max<std::size_t>(64, 8192 / limits);
+  parallel_chunks(threads, origins.size(), chunk_rows,
+                  [&](std::uint32_t begin, std::uint32_t end, std::size_t /*thread*/) {
+                    for (std::size_t kept = 0; kept < kept_limits_.size(); ++kept) {
+                      Heads* zones = &words_[reach_start_ + kept * job.zones() + origins.begin];
+                      for (std::size_t row = begin; row < end; ++row) {
+                        zones[row] = reach[row * limits + kept_limits_[kept]];
+                      }
+                    }
+                    add_totals({origins.begin + begin, origins.begin + end},
+                               &reach[begin * limits]);
+                  });
+}
+
+void Tally::add_totals(Range origins, const Heads* reach) {
+  const RankingJob& job = plan_.job;
+  const std::size_t limits = job.limits.size();
+  std::vector<std::uint64_t> sums(2 * limits);
+  std::size_t city =
+      std::ranges::upper_bound(job.city_starts, origins.begin) - job.city_starts.begin() - 1;
+  for (std::uint32_t origin = origins.begin; origin < origins.end; ++origin, reach += limits) {
+    std::int64_t whole = 0;
+    std::int64_t fraction = 0;
+    for (std::size_t limit = 0; limit < limits; ++limit) {
+      if (limit == 0 || reach[limit] != reach[limit - 1]) {
+        const double ties = job.seekers[origin] / most_ties_per_person *
+                            ties_per_person(to_people(reach[limit], job.people_per_head));
+        whole = static_cast<std::int64_t>(ties);
+        fraction = static_cast<std::int64_t>((ties - static_cast<double>(whole)) * fraction_scale);
+      }
+      sums[2 * limit] += whole;
+      sums[2 * limit + 1] += fraction;
+    }
+    if (origin + 1 == origins.end || origin + 1 == job.city_starts[city + 1]) {
+      for (std::size_t i = 0; i < sums.size(); ++i) {
+        std::atomic_ref(words_[totals_start_ + city * sums.size() + i])
+            .fetch_add(std::exchange(sums[i], 0), std::memory_order_relaxed);
+      }
+      ++city;
+    }
+  }
+}
+
+double Tally::reachable(std::size_t kept, std::uint32_t zone) const {
+  return to_people(words_[reach_start_ + kept * plan_.job.zones() + zone],
+                   plan_.job.people_per_head);
+}
+
+double Tally::received(std::size_t band, std::uint32_t zone) const {
+  Pull pull = 0;
+  for (std::size_t nearer = 0; nearer <= band; ++nearer) {
+    pull += words_[nearer * plan_.job.zones() + zone];
+  }
+  return static_cast<double>(pull) / plan_.pull_per_tie;
+}
+
+double Tally::total(std::size_t city, std::size_t limit) const {
+  const std::uint64_t* sum = &words_[totals_start_ + 2 * (city * plan_.job.limits.size() + limit)];
+  const double scaled = static_cast<double>(sum[0]) + static_cast<double>(sum[1]) / fraction_scale;
+  return scaled * most_ties_per_person / plan_.pull_per_tie;
+}
+
+}  // namespace cityties

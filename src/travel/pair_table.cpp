@@ -1,0 +1,209 @@
+// Times that arrive as (origin, destination, time) in any order.
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <mutex>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "cityties/stored_times.hpp"
+#include "core/refuse.hpp"
+#include "core/resources.hpp"
+#include "travel/buffered_reader.hpp"
+#include "travel/pair_row.hpp"
+#include "travel/survey.hpp"
+
+namespace cityties {
+namespace {
+
+/// The positions in a finished row of the times to some destinations.
+Range positions_of(const PairRow& row, Range destinations) {
+  if (!row.is_list()) {
+    return destinations;
+  }
+  const auto position = [listed = row.destinations()](std::uint32_t zone) {
+    return static_cast<std::uint32_t>(std::ranges::lower_bound(listed, zone) - listed.begin());
+  };
+  return {position(destinations.begin), position(destinations.end)};
+}
+
+class PairReader final : public BufferedReader {
+ public:
+  PairReader(std::span<const PairRow> rows, const TimeScale& scale)
+      : BufferedReader(scale.type), rows_(rows), scale_(scale) {}
+
+ private:
+  void write_row(std::uint32_t origin, Range destinations, void* row) override {
+    const PairRow& pairs = rows_[origin];
+    const Range positions = positions_of(pairs, destinations);
+    const Numbers given = pairs.times(positions.begin, positions.size());
+    if (pairs.is_list()) {
+      with_time_type(scale_.type, [&]<class Time>(Time) {
+        listed_.resize(sizeof(Time) * positions.size());
+        cpu::convert_times(given, {}, scale_.type, scale_.steps_per_unit, listed_.data());
+        const auto* listed = reinterpret_cast<const Time*>(listed_.data());
+        auto* times = static_cast<Time*>(row);
+        std::fill_n(times, destinations.size(), no_way<Time>);
+        for (std::uint32_t i = 0; i < positions.size(); ++i) {
+          times[pairs.destinations()[positions.begin + i] - destinations.begin] = listed[i];
+        }
+      });
+    } else {
+      cpu::convert_times(given, {}, scale_.type, scale_.steps_per_unit, row);
+    }
+    default_own_time(scale_.type, origin, destinations, row);
+  }
+
+  std::span<const PairRow> rows_;
+  const TimeScale& scale_;
+  std::vector<std::byte> listed_;
+};
+
+class StoredPairs final : public TravelSource {
+ public:
+  StoredPairs(std::vector<PairRow> rows, TimeScale scale, double bytes)
+      : TravelSource(static_cast<std::uint32_t>(rows.size()), scale),
+        rows_(std::move(rows)),
+        bytes_(bytes) {}
+
+  [[nodiscard]] SourceCosts costs() const override {
+    const auto time_bytes = static_cast<double>(size_of(scale().type));
+    return {.bytes_held = bytes_,
+            .bytes_per_reader = (cpu::group_rows + 1) * time_bytes * zones(),
+            .cpu_ns = 0.2,
+            .gpu_ns = time_bytes * streaming_ns_per_byte};
+  }
+
+  [[nodiscard]] std::unique_ptr<cpu::RowReader> reader() const override {
+    return std::make_unique<PairReader>(rows_, scale());
+  }
+
+ private:
+  std::vector<PairRow> rows_;
+  double bytes_;
+};
+
+struct PairColumns {
+  std::vector<std::uint32_t> origins;
+  std::vector<std::uint32_t> destinations;
+  std::vector<double> times;
+};
+
+/// A counting sort by origin, which turns shuffled pairs into runs.
+PairColumns group_by_origin(std::uint32_t zones, std::span<const std::uint32_t> origins,
+                            std::span<const std::uint32_t> destinations,
+                            std::span<const double> times) {
+  std::vector<std::uint32_t> next(zones);
+  for (const std::uint32_t origin : origins) {
+    ++next[origin];
+  }
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), std::uint32_t{0});
+  PairColumns grouped{.origins = std::vector<std::uint32_t>(origins.size()),
+                      .destinations = std::vector<std::uint32_t>(origins.size()),
+                      .times = std::vector<double>(origins.size())};
+  for (std::size_t i = 0; i < origins.size(); ++i) {
+    const std::uint32_t position = next[origins[i]]++;
+    grouped.origins[position] = origins[i];
+    grouped.destinations[position] = destinations[i];
+    grouped.times[position] = times[i];
+  }
+  return grouped;
+}
+
+}  // namespace
+
+struct PairTable::State {
+  /// Each lock guards every 256th run of 16 rows.
+  static constexpr std::uint32_t rows_per_lock = 16;
+
+  Context context;
+  Duration unit;
+  std::vector<PairRow> rows;
+  std::array<std::mutex, 256> locks{};
+  std::atomic<std::size_t> bytes = 0;
+
+  [[nodiscard]] std::uint32_t zones() const { return static_cast<std::uint32_t>(rows.size()); }
+
+  void add_runs(std::span<const std::uint32_t> origins, std::span<const std::uint32_t> destinations,
+                std::span<const double> times) {
+    std::size_t grown = 0;
+    for (std::size_t begin = 0; begin < origins.size();) {
+      const std::uint32_t lock_group = origins[begin] / rows_per_lock;
+      const std::scoped_lock lock(locks[lock_group % locks.size()]);
+      while (begin < origins.size() && origins[begin] / rows_per_lock == lock_group) {
+        const std::uint32_t origin = origins[begin];
+        std::size_t end = begin + 1;
+        while (end < origins.size() && origins[end] == origin) {
+          ++end;
+        }
+        PairRow& row = rows[origin];
+        grown -= row.bytes();
+        row.add({.origin = origin, .zones = zones()}, destinations.subspan(begin, end - begin),
+                times.subspan(begin, end - begin));
+        grown += row.bytes();
+        begin = end;
+      }
+    }
+    require_memory(context, static_cast<double>(bytes += grown),
+                   "The part of the table read so far");
+  }
+};
+
+PairTable::PairTable(const Context& context, std::size_t zones, Duration unit)
+    : state_(std::make_unique<State>(context, unit,
+                                     std::vector<PairRow>(checked_zone_count(zones)))) {}
+
+PairTable::~PairTable() = default;
+
+void PairTable::add(std::span<const std::uint32_t> origins,
+                    std::span<const std::uint32_t> destinations, std::span<const double> times) {
+  if (origins.size() != times.size() || destinations.size() != times.size()) {
+    refuse("There are {} origins, {} destinations and {} times. Give one of each per pair.",
+           origins.size(), destinations.size(), times.size());
+  }
+  std::uint32_t last_zone = 0;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    last_zone = std::max({last_zone, origins[i], destinations[i]});
+  }
+  if (last_zone >= state_->zones()) {
+    refuse("A pair names zone {}, but the {} zones are numbered from 0.", last_zone,
+           state_->zones());
+  }
+  std::size_t runs = 0;
+  for (std::size_t i = 1; i < origins.size(); ++i) {
+    runs += origins[i] != origins[i - 1] ? 1 : 0;
+  }
+  if (runs > state_->zones()) {
+    const PairColumns grouped = group_by_origin(state_->zones(), origins, destinations, times);
+    state_->add_runs(grouped.origins, grouped.destinations, grouped.times);
+  } else {
+    state_->add_runs(origins, destinations, times);
+  }
+}
+
+bool PairTable::is_origin(std::size_t zone) const {
+  return !state_->rows.at(zone).empty();
+}
+
+StoredTimes PairTable::finish() && {
+  const std::uint32_t zones = state_->zones();
+  std::atomic<std::uint64_t> own_times = 0;
+  const cpu::Survey survey =
+      survey_rows(state_->context, zones, [&](std::uint32_t origin, cpu::Survey& sum) {
+        PairRow& row = state_->rows[origin];
+        row.finish({.origin = origin, .zones = zones});
+        cpu::survey_times(row.times(0, row.size()), {}, sum);
+        const Range own = positions_of(row, {origin, origin + 1});
+        cpu::Survey diagonal;
+        cpu::survey_times(row.times(own.begin, own.size()), {}, diagonal);
+        own_times += diagonal.present;
+      });
+  const TimeScale scale = choose_scale(survey, state_->unit, false);
+  const auto bytes = static_cast<double>(state_->bytes);
+  return describe(std::make_shared<StoredPairs>(std::move(state_->rows), scale, bytes), survey,
+                  own_times);
+}
+
+}  // namespace cityties

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "cityties/context.hpp"
+#include "cityties/travel.hpp"
+#include "cpu/rows.hpp"
+#include "cuda/gpu.hpp"
+#include "travel/time_scale.hpp"
+
+namespace cityties {
+
+/// Rough figures, for choosing a device and a thread count, and for refusing what cannot fit.
+struct SourceCosts {
+  double bytes_held = 0;
+  double bytes_per_reader = 0;
+  /// Nanoseconds to supply one pair: on one core, and on a GPU.
+  double cpu_ns = 0;
+  double gpu_ns = 0;
+};
+
+/// Where rows come from. What is done with them is no concern of a source.
+class TravelSource : public std::enable_shared_from_this<TravelSource> {
+ public:
+  /// The cost of sending a byte through pinned buffers.
+  static constexpr double streaming_ns_per_byte = 0.08;
+
+  TravelSource(std::uint32_t zones, TimeScale scale) : zones_(zones), scale_(scale) {}
+  virtual ~TravelSource() = default;
+
+  [[nodiscard]] std::uint32_t zones() const { return zones_; }
+  [[nodiscard]] const TimeScale& scale() const { return scale_; }
+
+  [[nodiscard]] virtual SourceCosts costs() const = 0;
+
+  /// The result must not outlive the source.
+  [[nodiscard]] virtual std::unique_ptr<cpu::RowReader> reader() const = 0;
+
+  /// The result must not outlive the source. By default the readers' rows are streamed.
+  [[nodiscard]] virtual std::shared_ptr<cuda::DeviceRows> device_rows(const Context& context) const;
+
+  /// As TravelTimes::select. By default each row is read whole and picked from.
+  [[nodiscard]] virtual std::shared_ptr<const TravelSource> select(
+      std::span<const std::uint32_t> chosen) const;
+
+ private:
+  std::uint32_t zones_;
+  TimeScale scale_;
+};
+
+/// Writes the requested rows whole, one after another, with no_way where the reader gave nothing.
+void read_whole_rows(cpu::RowReader& reader, TimeType type, const cpu::RowRequest& request,
+                     void* rows);
+
+/// Reads whole rows of a source on several threads.
+cuda::RowFiller row_filler(const TravelSource& source, int threads);
+
+/// Refuses a number of zones that no source can have.
+std::uint32_t checked_zone_count(std::size_t zones);
+
+}  // namespace cityties

@@ -1,0 +1,32 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
+
+add_library(cityties_test_settings INTERFACE)
+target_include_directories(cityties_test_settings INTERFACE .)
+target_link_libraries(cityties_test_settings INTERFACE
+  cityties_internal GTest::gtest_main Boost::headers hwy::hwy fmt::fmt)
+
+# Compiled once, then linked with each GPU backend: the real one, the emulated ones, and none.
+add_library(engine_cases OBJECT
+  core/duration_test.cpp
+  reference/ties.cpp
+  reference/ties_test.cpp
+  support/cities.cpp
+  support/expect.cpp
+  ties/count_test.cpp
+  ties/matrix_test.cpp
+  ties/samples_test.cpp
+  ties/tie_probability_test.cpp
+  travel/stored_times_test.cpp)
+target_link_libraries(engine_cases PUBLIC cityties_test_settings)
+target_compile_options(engine_cases PRIVATE -O1)
+
+add_executable(engine_tests)
+target_link_libraries(engine_tests PRIVATE engine_cases cityties_engine)
+add_test(NAME engine COMMAND engine_tests --gtest_brief=1)
+
+add_executable(no_gpu_tests)
+target_link_libraries(no_gpu_tests PRIVATE engine_cases cityties_topics cityties_cpu cityties_no_gpu)
+add_test(NAME engine_without_cuda COMMAND no_gpu_tests --gtest_brief=1 --gtest_filter=StoredMatrix.*)
+
+add_subdirectory(simt)

@@ -1,0 +1,20 @@
+add_executable(command
+  cli/arguments.cpp
+  cli/city.cpp
+  cli/demo_command.cpp
+  cli/main.cpp
+  cli/matrix_command.cpp
+  cli/progress.cpp
+  cli/run.cpp
+  cli/ties_command.cpp)
+set_target_properties(command PROPERTIES OUTPUT_NAME cityties)
+target_include_directories(command PRIVATE .)
+target_link_libraries(command PRIVATE
+  cityties_internal cityties_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+# Nothing here is hot, and CLI11 and the JSON library take long to optimise.
+target_compile_options(command PRIVATE -O1)
+
+if(CITYTIES_BUILD_TESTS)
+  add_executable(gpu_bench gpu_check/gpu_bench.cpp)
+  target_link_libraries(gpu_bench PRIVATE cityties_internal cityties_engine fmt::fmt OpenMP::OpenMP_CXX)
+endif()

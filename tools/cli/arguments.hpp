@@ -1,0 +1,63 @@
+#pragma once
+
+// The command line, parsed into the library's own option types.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cityties/context.hpp"
+#include "cityties/files.hpp"
+#include "cityties/matrix.hpp"
+#include "cityties/samples.hpp"
+#include "cityties/ties.hpp"
+
+namespace cityties::cli {
+
+/// What every command takes.
+struct CommonArguments {
+  Context context;
+  bool json = false;
+  std::filesystem::path output;
+  /// As typed, for the summary.
+  std::vector<std::string> words;
+};
+
+/// Zones and a travel source.
+struct CityArguments {
+  std::filesystem::path zones;
+  ZoneFileOptions zone_options;
+  DecimalMark decimal_mark = DecimalMark::detect;
+
+  std::filesystem::path times;
+  TimesFileOptions times_options;
+  bool missing_is_unreachable = false;
+
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
+};
+
+struct DemoArguments {};
+
+struct TiesArguments {
+  CityArguments city;
+  TieOptions options;
+  std::optional<double> sample_of;
+  Estimator estimator = Estimator::unbiased;
+};
+
+struct MatrixArguments {
+  CityArguments city;
+  MatrixOptions options;
+};
+
+struct Arguments {
+  CommonArguments common;
+  std::variant<DemoArguments, TiesArguments, MatrixArguments> command;
+};
+
+/// Empty if help or the version was asked for, and has been printed. Bad usage throws InputError.
+std::optional<Arguments> parse_arguments(int argc, char** argv);
+
+}  // namespace cityties::cli

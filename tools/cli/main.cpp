@@ -1,0 +1,54 @@
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "cityties/error.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands.hpp"
+#include "io/output.hpp"
+
+namespace {
+
+constexpr int failed = 1;
+constexpr int bad_input = 2;
+
+extern "C" void clean_up_and_stop(int signal) {
+  cityties::io::Provisional::remove_all();  // NOLINT(bugprone-signal-handler): unlink and rmdir only
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
+
+void handle_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    // A signal that was ignored, as under nohup, stays so.
+    if (std::signal(signal, clean_up_and_stop) == SIG_IGN) {
+      static_cast<void>(std::signal(signal, SIG_IGN));
+    }
+  }
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // a write past the quota then fails in the open
+}
+
+int complain(const char* message, int status) {
+  static_cast<void>(std::fprintf(stderr, "cityties: %s\n", message));
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  handle_signals();
+  try {
+    if (const auto arguments = cityties::cli::parse_arguments(argc, argv)) {
+      std::visit([&](const auto& command) { run_command(arguments->common, command); },
+                 arguments->command);
+    }
+    return 0;
+  } catch (const cityties::InputError& error) {
+    return complain(error.what(), bad_input);
+  } catch (const std::bad_alloc&) {
+    return complain("Memory ran out. Set --memory to what is free, or use fewer threads.", failed);
+  } catch (const std::exception& error) {
+    return complain(error.what(), failed);
+  }
+}

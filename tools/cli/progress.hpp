@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+namespace cityties::cli {
+
+/// Shows on stderr how far a long task has come and how long is left. A terminal gets one line that
+/// is rewritten, and a log gets a line now and then. Tasks of under two seconds show nothing.
+class ProgressMeter {
+ public:
+  ProgressMeter();
+  ProgressMeter(const ProgressMeter&) = delete;
+  ProgressMeter& operator=(const ProgressMeter&) = delete;
+  ~ProgressMeter() { clear(); }
+
+  void update(std::string_view task, double done);
+
+  /// Makes way for other output.
+  void clear();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool on_terminal_;
+  bool line_is_shown_ = false;
+  std::string task_;
+  Clock::time_point started_;
+  Clock::time_point next_report_;
+  double done_at_start_ = 0;
+  double done_ = 0;
+};
+
+}  // namespace cityties::cli

@@ -1,0 +1,68 @@
+"""The GPU benchmarks. gpu_bench.cpp builds the same input from the same numbers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import torch
+import torch_peers
+from numpy.typing import NDArray
+
+
+@dataclass
+class Case:
+    numbers: NDArray[np.float64]
+    work: float
+    peers: dict[str, Callable[[], torch.Tensor]]
+    share_done_by_peers: float = 1
+
+
+@dataclass
+class Job:
+    name: str
+    size: int
+    prepare: Callable[[int, str], Case]
+    target: str
+    unit: str = "pairs"
+    tolerance: float = 1e-6
+
+
+def random_zones(count: int) -> NDArray[np.float64]:
+    """Rows of east and north in whole metres, and people."""
+    random = np.random.default_rng(1)
+    metres = random.normal(0, 8000, (2, count)).round()
+    return np.vstack([metres, random.integers(1, 600, count)])
+
+
+def stored_case(seconds_per_step: float, count: int, device: str) -> Case:
+    """A trip takes 0.2 s per metre along a street grid, plus a wait of up to 5 minutes."""
+    zones = random_zones(count)
+    east, north, people = torch.from_numpy(zones).to(device)
+    index = torch.arange(count, device=device)
+    dtype = torch.int16 if seconds_per_step else torch.float32
+    times = torch.empty((count, count), dtype=dtype, device=device)
+    for rows in index.split(1000):
+        metres = (east[rows, None] - east).abs() + (north[rows, None] - north).abs()
+        milliseconds = 200 * metres.long() + (rows[:, None] * 7919 + index * 104729) % 300_000
+        if seconds_per_step:
+            times[rows] = (milliseconds // int(1000 * seconds_per_step)).to(dtype)
+        else:
+            times[rows] = (milliseconds.double() / 60_000).to(dtype)
+
+    def rows_of(first: int, last: int) -> torch.Tensor:
+        return times[first:last]
+
+    if seconds_per_step:
+        peers = torch_peers.counting_peers(rows_of, people, int(3600 / seconds_per_step))
+    else:
+        peers = torch_peers.sorting_peers(rows_of, people, 60)
+    return Case(zones, count**2, peers)
+
+
+JOBS = [
+    Job("minutes", 60_000, partial(stored_case, 60), "10x and 400 G"),
+    Job("seconds", 60_000, partial(stored_case, 1), "10x and 400 G"),
+    Job("float32", 40_000, partial(stored_case, 0), "3x"),
+    Job("minutes_streamed", 40_000, partial(stored_case, 60), "none: the bus is the limit"),
+]

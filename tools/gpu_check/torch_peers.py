@@ -1,0 +1,69 @@
+"""Incoming ties per zone in PyTorch, eager and compiled. The faster one counts."""
+
+from collections.abc import Callable
+from functools import partial
+
+import torch
+
+type Rows = Callable[[int, int], torch.Tensor]
+type Step = Callable[[torch.Tensor, torch.Tensor, torch.Tensor], torch.Tensor]
+type Peers = dict[str, Callable[[], torch.Tensor]]
+
+
+def group_shares(closer: torch.Tensor, through: torch.Tensor) -> torch.Tensor:
+    """Ties per member of each group; 0 for an empty one."""
+    made = torch.digamma(through + 2) - torch.digamma(closer + 2)
+    return made / (through - closer).clamp(min=1e-300)
+
+
+def count_step(
+    limit: int, times: torch.Tensor, origins: torch.Tensor, people: torch.Tensor
+) -> torch.Tensor:
+    bins = times.clamp(max=limit + 1).long()
+    own = bins.gather(1, origins[:, None])
+    # Whole people below 2^31 add up exactly in int32, whose atomics are the fastest.
+    sizes = torch.zeros((len(origins), limit + 2), dtype=torch.int32, device=times.device)
+    sizes.scatter_add_(1, bins, people.int().expand_as(bins))
+    sizes.scatter_add_(1, own, torch.full_like(own, -1, dtype=torch.int32))
+    through = sizes.cumsum(1).double()
+    shares = group_shares(through - sizes, through) * people[origins, None]
+    shares[:, -1] = 0
+    incoming = shares.gather(1, bins).sum(0) * people
+    return incoming.index_add(0, origins, -shares.gather(1, own)[:, 0])
+
+
+def sort_step(
+    limit: int, times: torch.Tensor, origins: torch.Tensor, people: torch.Tensor
+) -> torch.Tensor:
+    ordered, zones = times.sort(dim=1)
+    others = people[zones] - (zones == origins[:, None]).double()
+    running = torch.nn.functional.pad(others.cumsum(1), (1, 0))
+    closer = running.gather(1, torch.searchsorted(ordered, ordered))
+    through = running.gather(1, torch.searchsorted(ordered, ordered, right=True))
+    ties = group_shares(closer, through) * others * people[origins, None] * (ordered <= limit)
+    return torch.empty_like(ties).scatter_(1, zones, ties).sum(0)
+
+
+def all_rows(step: Step, rows_of: Rows, people: torch.Tensor) -> torch.Tensor:
+    count = len(people)
+    incoming = torch.zeros_like(people)
+    for first in range(0, count, 2000):
+        last = min(count, first + 2000)
+        origins = torch.arange(first, last, device=people.device)
+        incoming += step(rows_of(first, last), origins, people)
+    return incoming
+
+
+def peers_of(step: Step, rows_of: Rows, people: torch.Tensor) -> Peers:
+    return {
+        "eager": partial(all_rows, step, rows_of, people),
+        "compiled": partial(all_rows, torch.compile(step), rows_of, people),
+    }
+
+
+def counting_peers(rows_of: Rows, people: torch.Tensor, limit: int) -> Peers:
+    return peers_of(partial(count_step, limit), rows_of, people)
+
+
+def sorting_peers(rows_of: Rows, people: torch.Tensor, limit: int) -> Peers:
+    return peers_of(partial(sort_step, limit), rows_of, people)
