@@ -6,7 +6,7 @@ add_library(cityties_cpu OBJECT
   cpu/stored_times.cpp)
 target_link_libraries(cityties_cpu
   PRIVATE cityties_internal
-  PUBLIC hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX)
+  PUBLIC hwy::hwy OpenMP::OpenMP_CXX)
 # On x86, kernels are compiled for the baseline, AVX2 and AVX-512, and one is picked at run time.
 target_compile_definitions(cityties_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")

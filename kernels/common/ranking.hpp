@@ -96,18 +96,21 @@ CITYTIES_SHARED Pull round_to_pull(double value) {
 }
 
 /// A Pull, or the bits of a double, for the group that takes the running count of people from
-/// `closer` to `through`.
+/// `closer` to `through`. An empty group has no ties.
 CITYTIES_SHARED std::uint64_t group_value(GroupValue value, Heads closer, Heads through,
                                           double people_per_head, double seekers) {
   const double closer_people = to_people(closer, people_per_head);
   if (value == GroupValue::rank) {
     return same_bits<std::uint64_t>(closer_people);
   }
+  if (through == closer) {
+    return 0;
+  }
   const double probability = tie_probability(closer_people, to_people(through, people_per_head));
   if (value == GroupValue::pull) {
     return round_to_pull(seekers * probability);
   }
-  return same_bits<std::uint64_t>(through == closer ? 0.0 : probability);
+  return same_bits<std::uint64_t>(probability);
 }
 
 /// The byte that fills the matrix entry of a pair out of reach: NaN for ranks, otherwise 0.

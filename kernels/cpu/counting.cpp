@@ -27,6 +27,7 @@ using BinVector = hn::Vec<BinTag>;
 
 /// Times out of reach take turns among this many spare bins, so that none of them becomes hot.
 constexpr std::uint32_t spare_bins = 8;
+constexpr std::size_t cache_line = 64;
 constexpr std::size_t tile_size = std::size_t{group_rows} * tile_columns;
 
 HWY_INLINE BinVector load_ticks(const std::uint16_t* ticks) {
@@ -69,7 +70,7 @@ class Counter final : public GroupRanker {
         bin_block<std::uint32_t>(block);
       }
     });
-    weigh_tiles();
+    weigh_tiles(reader.upcoming());
     for (std::uint32_t row = 0; row < origins_.size(); ++row) {
       value_row(row, results.reach + row * job_.limits.size());
     }
@@ -139,11 +140,15 @@ class Counter final : public GroupRanker {
   }
 
   /// table[row][bin] = the heads of the destinations in that bin.
-  void weigh_tiles() {
+  void weigh_tiles(std::span<const std::byte> upcoming) {
     const std::array tables{table(0), table(1), table(2), table(3)};
     std::array<Heads, tile_columns> last_heads{};
     for (std::size_t tile = 0, count = tile_count_; tile < count; ++tile) {
       const Bin* bins = tile_bins(tile);
+      for (std::size_t row = 0; row < group_rows && upcoming.size() >= cache_line; ++row) {
+        __builtin_prefetch(upcoming.data(), /*for writing*/ 0, /*outer caches only*/ 1);
+        upcoming = upcoming.subspan(cache_line);
+      }
       const Heads* heads = &job_.heads[tile_starts_[tile]];
       if (const std::uint32_t left = job_.zones() - tile_starts_[tile]; left < tile_columns) {
         std::copy_n(heads, left, last_heads.begin());

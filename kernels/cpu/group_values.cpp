@@ -1,5 +1,7 @@
 // The ties per person of each group in a row, a vector of groups at a time.
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 
 #include "cpu/group_ranker.hpp"
@@ -24,20 +26,31 @@ void pull_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double p
     people[i + 1] = to_people(running, people_per_head);
   }
 
+  // Two short loops keep more groups in flight than one long chain of dependent operations would.
   constexpr std::size_t chunk = 64;
-  for (std::size_t begin = 0; begin < count; begin += chunk) {
-    const std::size_t end = std::min(begin + chunk, count);
+  std::array<double, chunk> probabilities;
+  for (std::size_t left = count; left > 0;) {
+    const std::size_t size = std::min(chunk, left);
     std::uint64_t any_near = 0;
 #pragma omp simd reduction(| : any_near)
-    for (std::size_t i = begin; i < end; ++i) {
-      groups[i] = round_to_pull(seekers * far_tie_probability(people[i], people[i + 1]));
-      any_near |= is_far_group(people[i], people[i + 1]) ? 0 : 1;
+    for (std::size_t i = 0; i < size; ++i) {
+      probabilities[i] = far_tie_probability(people[i], people[i + 1]);
+      const Heads heads = groups[i];
+      any_near |= is_far_group(people[i], people[i + 1]) ? 0 : heads;
     }
-    for (std::size_t i = begin; any_near != 0 && i < end; ++i) {
-      if (!is_far_group(people[i], people[i + 1])) {
-        groups[i] = round_to_pull(seekers * near_tie_probability(people[i], people[i + 1]));
+    for (std::size_t i = 0; any_near != 0 && i < size; ++i) {
+      if (groups[i] != 0 && !is_far_group(people[i], people[i + 1])) {
+        probabilities[i] = near_tie_probability(people[i], people[i + 1]);
       }
     }
+#pragma omp simd
+    for (std::size_t i = 0; i < size; ++i) {
+      const Pull pull = round_to_pull(seekers * probabilities[i]);
+      groups[i] = groups[i] == 0 ? 0 : pull;
+    }
+    groups += size;
+    people += size;
+    left -= size;
   }
 }
 

@@ -103,7 +103,7 @@ std::size_t ranker_bytes_per_thread(const RankingJob& job) {
     return pull + group_rows * sizeof(std::uint16_t) * job.zones() +
            (group_rows + 2) * sizeof(Heads) * bins;
   }
-  constexpr std::size_t words_per_zone = 2 * group_rows + 3;  // keys and times, then the groups
+  constexpr std::size_t words_per_zone = 2 * group_rows + 4;  // see Sorter
   return pull + words_per_zone * sizeof(std::uint64_t) * job.zones();
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <limits>
 #include <memory>
+#include <span>
 
 #include "common/rows.hpp"
 
@@ -32,6 +34,9 @@ class RowReader {
 
   /// Shows `visit` the requested times, in blocks of rising destinations.
   virtual void read(const RowRequest& request, const BlockVisitor& visit) = 0;
+
+  /// Memory that the next origins' times will come from, which is worth fetching meanwhile.
+  [[nodiscard]] virtual std::span<const std::byte> upcoming() const { return {}; }
 };
 
 using ReaderFactory = std::function<std::unique_ptr<RowReader>()>;

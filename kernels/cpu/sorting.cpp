@@ -1,14 +1,13 @@
-// Ranking by sorting, for times on no small grid. Each destination in reach becomes one 64-bit key:
-// its time as a double, with the lowest bits replaced by its number. vqsort orders the keys, and
-// the rare times that differ only in those bits are then put in their exact order.
-
-#include <hwy/contrib/sort/vqsort.h>
+// Ranking by sorting, for times on no small grid. Two radix passes order a row by a 22-bit code of
+// each time, which is three times as fast as vqsort on 64-bit keys with AVX2. The few destinations
+// that share a code are then put in their exact order.
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "cpu/group_ranker.hpp"
@@ -16,17 +15,48 @@
 namespace cityties::cpu {
 namespace {
 
+constexpr int digit_bits = 11;
+constexpr std::uint32_t digit_values = 1 << digit_bits;
+
+struct Entry {
+  std::uint32_t code;
+  std::uint32_t zone;
+};
+
+/// Rises with the time: the exponent and 18 bits of mantissa of the nearest float.
+std::uint32_t code_of(double time) {
+  constexpr std::uint32_t without_sign = 0x7fff'ffff;  // so -0.0 is 0.0
+  return (std::bit_cast<std::uint32_t>(static_cast<float>(time)) & without_sign) >> 5;
+}
+
+/// Sorts by code. Codes more than 16 octaves below `top` become one, so that 22 bits are enough.
+void sort_by_code(std::span<Entry> entries, Entry* spare, std::uint32_t top) {
+  const std::uint32_t bottom = top - std::min(top, digit_values * digit_values - 1);
+  std::array<std::uint32_t, digit_values> low{};
+  std::array<std::uint32_t, digit_values> high{};
+  for (Entry& entry : entries) {
+    const std::uint32_t code = std::max(entry.code, bottom) - bottom;
+    entry.code = code;
+    ++low[code % digit_values];
+    ++high[code / digit_values];
+  }
+  std::exclusive_scan(low.begin(), low.end(), low.begin(), 0U);
+  std::exclusive_scan(high.begin(), high.end(), high.begin(), 0U);
+  for (const Entry entry : entries) {
+    spare[low[entry.code % digit_values]++] = entry;
+  }
+  for (const Entry entry : std::span(spare, entries.size())) {
+    entries[high[entry.code / digit_values]++] = entry;
+  }
+}
+
 class Sorter final : public GroupRanker {
  public:
   explicit Sorter(const RankingJob& job)
-      : job_(job),
-        zone_mask_(std::bit_ceil(std::uint64_t{job.zones()}) - 1),
-        group_starts_(job.zones() + 1),
-        groups_(job.zones()),
-        scratch_(job.zones() + 1) {
+      : job_(job), spare_(job.zones()), groups_(job.zones()), scratch_(job.zones() + 1) {
     for (Row& row : rows_) {
       row.times.resize(job.zones());
-      row.keys.resize(job.zones());
+      row.entries.resize(job.zones());
     }
   }
 
@@ -46,8 +76,7 @@ class Sorter final : public GroupRanker {
     for (std::uint32_t i = 0; i < origins.size(); ++i) {
       Row& row = rows_[i];
       const std::uint32_t origin = origins.begin + i;
-      hwy::VQSort(row.keys.data(), row.count, hwy::SortAscending());
-      form_groups(row);
+      sort(row);
       value_row(row, origin, results.reach + i * job_.limits.size());
       if (job_.value == GroupValue::pull) {
         spread_pull(row, origin, pull);
@@ -61,121 +90,120 @@ class Sorter final : public GroupRanker {
   struct Row {
     /// [destination]
     std::vector<double> times;
-    std::vector<std::uint64_t> keys;
+    /// The first `count` are the destinations in reach.
+    std::vector<Entry> entries;
     std::uint32_t count = 0;
-  };
 
-  [[nodiscard]] std::size_t zone_of(std::uint64_t key) const { return key & zone_mask_; }
+    [[nodiscard]] double time_at(std::uint32_t index) const { return times[entries[index].zone]; }
+
+    [[nodiscard]] std::uint32_t count_within(double limit) const {
+      return partition_point(count, [&](std::uint32_t i) { return time_at(i) <= limit; });
+    }
+
+    /// Where the destinations at the time of this one start.
+    [[nodiscard]] std::uint32_t group_of(std::uint32_t zone) const {
+      return partition_point(count, [&](std::uint32_t i) { return time_at(i) < times[zone]; });
+    }
+  };
 
   template <class Time>
   void collect(const Time* times, Range columns, Row& row) const {
-    const double limit = job_.limits.back();
-    const std::uint64_t time_mask = ~zone_mask_ & (~std::uint64_t{0} >> 1);  // -0.0 sorts as 0.0
-    double* exact = row.times.data();
-    std::uint64_t* keys = row.keys.data();
-    std::size_t count = row.count;
+    const auto limit = static_cast<Time>(job_.limits.back());
+    std::copy_n(times, columns.size(), &row.times[columns.begin]);
+    Entry* next = row.entries.data() + row.count;
     for (std::uint32_t zone = columns.begin; zone < columns.end; ++zone) {
-      const double time = times[zone - columns.begin];
-      exact[zone] = time;
-      keys[count] = (std::bit_cast<std::uint64_t>(time) & time_mask) | zone;
-      count += time <= limit ? 1 : 0;
+      const Time time = *times++;
+      *next = {.code = code_of(time), .zone = zone};
+      next += time <= limit ? 1 : 0;
     }
-    row.count = static_cast<std::uint32_t>(count);
+    row.count = static_cast<std::uint32_t>(next - row.entries.data());
   }
 
-  /// Finds the runs of equal times among the sorted keys, and the heads in each.
-  void form_groups(Row& row) {
-    const auto time_of = [&](std::uint64_t key) { return row.times[zone_of(key)]; };
-    const std::uint64_t mask = zone_mask_;
-    const Heads* heads = job_.heads.data();
-    std::uint64_t* keys = row.keys.data();
-    std::uint32_t count = 0;
-    for (std::uint32_t begin = 0, size = row.count; begin < size;) {
-      std::uint32_t end = begin + 1;
-      while (end < size && (keys[end] ^ keys[begin]) <= mask) {
-        ++end;
+  /// Also lists the runs of equal times.
+  void sort(Row& row) {
+    const std::span entries(row.entries.data(), row.count);
+    sort_by_code(entries, spare_.data(), code_of(job_.limits.back()));
+    const auto time_of = [&](Entry entry) { return row.times[entry.zone]; };
+    equal_runs_.clear();
+    for (auto run = entries.begin();
+         (run = std::ranges::adjacent_find(run, entries.end(), {}, &Entry::code)) != entries.end();) {
+      const auto end =
+          std::find_if(run, entries.end(), [&](Entry entry) { return entry.code != run->code; });
+      if (!std::ranges::is_sorted(run, end, {}, time_of)) {
+        std::ranges::sort(run, end, {}, time_of);
       }
-      if (end - begin > 1 && !std::ranges::is_sorted(keys + begin, keys + end, {}, time_of)) {
-        std::ranges::sort(keys + begin, keys + end, {}, time_of);
-      }
-      group_starts_[count] = begin;
-      groups_[count++] = heads[keys[begin] & mask];
-      for (++begin; begin < end; ++begin) {
-        if (time_of(keys[begin]) != time_of(keys[begin - 1])) {
-          group_starts_[count] = begin;
-          groups_[count++] = 0;
+      while (run != end) {
+        const auto later =
+            std::find_if(run, end, [&](Entry entry) { return time_of(entry) != time_of(*run); });
+        if (later - run > 1) {
+          equal_runs_.push_back({static_cast<std::uint32_t>(run - entries.begin()),
+                                 static_cast<std::uint32_t>(later - entries.begin())});
         }
-        groups_[count - 1] += heads[keys[begin] & mask];
+        run = later;
       }
     }
-    group_starts_[count] = row.count;
-    group_count_ = count;
   }
 
-  [[nodiscard]] std::uint32_t groups_within(const Row& row, double limit) const {
-    return partition_point(group_count_, [&](std::uint32_t group) {
-      return row.times[zone_of(row.keys[group_starts_[group]])] <= limit;
-    });
-  }
-
-  /// Reads the row's reach off its groups, then replaces their heads with values.
+  /// Writes the row's reach, and leaves each entry's value in groups_. The first entry of a run of
+  /// equal times holds the heads of them all, so the others count as empty groups.
   void value_row(const Row& row, std::uint32_t origin, Heads* reach) {
-    if (row.times[origin] <= job_.limits.back()) {
-      groups_[groups_within(row, row.times[origin]) - 1] -= job_.selves[origin];
+    const auto groups = groups_.begin();
+    std::ranges::transform(std::span(row.entries.data(), row.count), groups,
+                           [heads = job_.heads.data()](Entry entry) { return heads[entry.zone]; });
+    for (const Range run : equal_runs_) {
+      for (std::uint32_t i = run.begin + 1; i < run.end; ++i) {
+        groups[run.begin] += std::exchange(groups[i], 0);
+      }
     }
+    if (row.times[origin] <= job_.limits.back()) {
+      groups[row.group_of(origin)] -= job_.selves[origin];
+    }
+
     Heads running = 0;
     std::uint32_t begin = 0;
     for (const double limit : job_.limits) {
-      const std::uint32_t end = groups_within(row, limit);
-      running = std::reduce(groups_.begin() + begin, groups_.begin() + end, running);
+      const std::uint32_t end = row.count_within(limit);
+      running = std::reduce(groups + begin, groups + end, running);
       *reach++ = running;
       begin = end;
     }
-    const std::uint32_t valued = job_.bands.empty() ? 0 : groups_within(row, job_.bands.back());
-    value_groups(job_, origin, {groups_.data(), valued}, scratch_.data());
-  }
 
-  /// Calls visit(destination, value) for each member of the groups.
-  template <class Visit>
-  void for_each_member(const Row& row, Range groups, const Visit& visit) const {
-    const std::uint64_t mask = zone_mask_;
-    const std::uint32_t* starts = group_starts_.data();
-    std::uint32_t group = groups.begin;
-    for (std::uint32_t i = starts[group], end = starts[groups.end]; i < end; ++i) {
-      visit(row.keys[i] & mask, groups_[group]);
-      group += i + 1 == starts[group + 1] ? 1 : 0;
+    const std::uint32_t valued = job_.bands.empty() ? 0 : row.count_within(job_.bands.back());
+    value_groups(job_, origin, {groups, valued}, scratch_.data());
+    for (const Range run : equal_runs_) {
+      std::fill(groups + run.begin + 1, groups + run.end, groups[run.begin]);
     }
   }
 
   void spread_pull(const Row& row, std::uint32_t origin, Pull* pull) const {
-    const double own_time = row.times[origin];
-    const bool own_in_reach = own_time <= job_.limits.back();
-    const std::uint32_t own_group = own_in_reach ? groups_within(row, own_time) - 1 : group_count_;
-    Range groups;
-    for (const double band : job_.bands) {
-      groups = {.begin = groups.end, .end = groups_within(row, band)};
-      for_each_member(row, groups, [&](std::size_t zone, Pull value) { pull[zone] += value; });
-      if (groups.contains(own_group)) {
-        pull[origin] -= pull_on_self(groups_[own_group], job_.selves[origin], job_.heads[origin]);
+    const Entry* entries = row.entries.data();
+    const Pull* values = groups_.data();
+    const std::uint32_t own =
+        row.times[origin] <= job_.limits.back() ? row.group_of(origin) : row.count;
+    Range band;
+    for (const double limit : job_.bands) {
+      band = {.begin = band.end, .end = row.count_within(limit)};
+      for (std::uint32_t i = band.begin; i < band.end; ++i) {
+        pull[entries[i].zone] += values[i];
+      }
+      if (band.contains(own)) {
+        pull[origin] -= pull_on_self(values[own], job_.selves[origin], job_.heads[origin]);
       }
       pull += job_.zones();
     }
   }
 
-  void write_entries(const Row& row, double* entries) const {
-    for_each_member(row, {.begin = 0, .end = groups_within(row, job_.bands.back())},
-                    [&](std::size_t zone, std::uint64_t value) {
-                      entries[zone] = std::bit_cast<double>(value);
-                    });
+  void write_entries(const Row& row, double* matrix_row) const {
+    for (std::uint32_t i = 0; i < row.count; ++i) {
+      matrix_row[row.entries[i].zone] = std::bit_cast<double>(groups_[i]);
+    }
   }
 
   const RankingJob& job_;
-  std::uint64_t zone_mask_;
   std::array<Row, group_rows> rows_;
-  std::uint32_t group_count_ = 0;
-  /// [group]: the index of its first key.
-  std::vector<std::uint32_t> group_starts_;
-  /// [group]: heads, then values.
+  std::vector<Entry> spare_;
+  std::vector<Range> equal_runs_;
+  /// [entry]: heads, then values.
   std::vector<std::uint64_t> groups_;
   std::vector<double> scratch_;
 };

@@ -29,13 +29,19 @@ class InPlaceReader final : public cpu::RowReader {
 
   void read(const cpu::RowRequest& request, const cpu::BlockVisitor& visit) override {
     const std::size_t first = request.origins.begin * matrix_.zones + request.destinations.begin;
-    const void* data =
-        std::visit([&](auto typed) -> const void* { return &typed[first]; }, matrix_.values);
-    visit({.data = data, .stride = matrix_.zones, .columns = request.destinations});
+    const std::size_t next = request.origins.end * matrix_.zones;
+    const auto show = [&](auto typed) {
+      visit({.data = &typed[first], .stride = matrix_.zones, .columns = request.destinations});
+      upcoming_ = std::as_bytes(typed.subspan(next));
+    };
+    std::visit(show, matrix_.values);
   }
+
+  [[nodiscard]] std::span<const std::byte> upcoming() const override { return upcoming_; }
 
  private:
   const MatrixView& matrix_;
+  std::span<const std::byte> upcoming_;
 };
 
 class ConvertingReader final : public BufferedReader {

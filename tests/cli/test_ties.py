@@ -76,7 +76,7 @@ def test_sample_estimators_need_no_population(cityties):
         ("--budget 30", "--budget: '30' is not a duration"),
         ("--budget 1min --device tpu", "auto|cpu|gpu"),
         ("--budget 1min --threads -1", "threads"),
-        ("--budget 1min --memory 1kB", "needs about"),
+        ("--budget 1min --memory 0.1kB", "needs about"),
         ("--budget 1min --estimator paper", "--sample-of"),
         ("--budget 1min --colour", "ties --help"),
         ("--budget 1min -o .", "would change the input zones.csv"),

@@ -97,8 +97,8 @@ def agree(ours: Any, theirs: Any, tolerance: float) -> bool:
 
 
 def median_seconds(command: Words, first: Measure, timed: Callable[[Measure], float]) -> float:
-    """Of as many runs as fit in 20 seconds, up to 9. A longer first run stands alone."""
-    runs = [measure(command) for _ in range(min(9, int(20 / first.seconds)))]
+    """Of as many runs as fit in 10 seconds, up to 7. A longer first run stands alone."""
+    runs = [measure(command) for _ in range(min(7, int(10 / first.seconds)))]
     return statistics.median(map(timed, runs or [first]))
 
 

@@ -10,18 +10,22 @@ from numpy.typing import NDArray
 from bench.harness import SHARED, Contest, Peer, generated, python
 
 
-def homes(count: int) -> NDArray[np.float32]:
-    """Kilometres east and north in a Gaussian city, in no useful order."""
-    return np.random.default_rng(count).normal(0, 8, (2, count)).astype(np.float32)
+def homes(count: int, scattered: bool) -> NDArray[np.float32]:
+    """Kilometres east and north in a Gaussian city.
+
+    Zones are listed by district, as a census or an H3 grid lists them, unless they are scattered.
+    """
+    places = np.random.default_rng(count).normal(0, 8, (2, count)).astype(np.float32)
+    return places if scattered else places[:, np.lexsort(places // 4)]
 
 
 def zone_ids(count: int) -> list[str]:
     return [f"89a88{zone * 2654435761 % 16**6:06x}ffff" for zone in range(count)]
 
 
-def minutes(count: int) -> NDArray[np.float32]:
+def minutes(count: int, scattered: bool = False) -> NDArray[np.float32]:
     """At 15 km/h with up to 5 minutes' wait, so that about half of all pairs are within an hour."""
-    east, north = homes(count)
+    east, north = homes(count, scattered)
     times = np.random.default_rng(0).random((count, count), np.float32)
     for zone, row in enumerate(times):
         row *= 5
@@ -35,8 +39,8 @@ def write_zones(count: int, path: Path) -> None:
     path.write_text("id,population\n" + "".join(rows))
 
 
-def write_matrix(count: int, unit: str, dtype: str, path: Path) -> None:
-    np.save(path, (minutes(count) * (60 if unit == "s" else 1)).astype(dtype))
+def write_matrix(count: int, unit: str, dtype: str, scattered: bool, path: Path) -> None:
+    np.save(path, (minutes(count, scattered) * (60 if unit == "s" else 1)).astype(dtype))
 
 
 def write_long_table(count: int, shuffled: bool, path: Path) -> None:
@@ -69,8 +73,12 @@ def contest(count: int, times: Path, unit: str, budget_min: int, peer: str, targ
     return Contest(arguments, [Peer(peer, command, target)])
 
 
-def matrix(count: int, unit: str, dtype: str, target: str, budget_min: int = 60) -> Contest:
-    times = generated(f"{count}-{unit}-{dtype}.npy", partial(write_matrix, count, unit, dtype))
+def matrix(
+    unit: str, dtype: str, target: str = "", scattered: bool = False, budget_min: int = 60
+) -> Contest:
+    count = 16_000
+    name = f"{count}-{unit}-{dtype}{'-scattered' if scattered else ''}.npy"
+    times = generated(name, partial(write_matrix, count, unit, dtype, scattered))
     return contest(count, times, unit, budget_min, "numpy" if "float" in dtype else "numba", target)
 
 
@@ -81,10 +89,11 @@ def long_table(count: int, suffix: str, shuffled: bool, target: str) -> Contest:
 
 
 JOBS: dict[str, Callable[[], Contest]] = {
-    "minutes": partial(matrix, 16_000, "min", "uint16", "target 3x"),
-    "minutes-all-in-reach": partial(matrix, 16_000, "min", "uint16", "", budget_min=300),
-    "seconds": partial(matrix, 16_000, "s", "uint16", "target 3x"),
-    "float32": partial(matrix, 16_000, "min", "float32", "target 10x"),
+    "minutes": partial(matrix, "min", "uint16", "target 3x"),
+    "minutes-scattered": partial(matrix, "min", "uint16", scattered=True),
+    "minutes-all-in-reach": partial(matrix, "min", "uint16", budget_min=300),
+    "seconds": partial(matrix, "s", "uint16", "target 3x"),
+    "float32": partial(matrix, "min", "float32", "target 10x"),
     "parquet": partial(long_table, 5000, ".parquet", False, "target 5x, a fifth of the memory"),
     "parquet-shuffled": partial(long_table, 5000, ".parquet", True, ""),
     "csv": partial(long_table, 5000, ".csv", False, "target 2x, a fifth of the memory"),
