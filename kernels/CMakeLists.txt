@@ -3,7 +3,9 @@ add_library(cityties_cpu OBJECT
   cpu/group_values.cpp
   cpu/ranker.cpp
   cpu/sorting.cpp
-  cpu/stored_times.cpp)
+  cpu/speed_model.cpp
+  cpu/stored_times.cpp
+  cpu/sweep.cpp)
 target_link_libraries(cityties_cpu
   PRIVATE cityties_internal
   PUBLIC hwy::hwy OpenMP::OpenMP_CXX)
@@ -16,7 +18,9 @@ set(cuda_sources
   cuda/ranker.cu
   cuda/rows.cu
   cuda/runtime.cu
-  cuda/sorting.cu)
+  cuda/sorting.cu
+  cuda/speed_model.cu
+  cuda/sweep.cu)
 list(TRANSFORM cuda_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(CITYTIES_CUDA_SOURCES ${cuda_sources} PARENT_SCOPE)
 

@@ -1,8 +1,13 @@
 add_library(cityties_topics OBJECT
   core/device.cpp
   core/duration.cpp
+  core/fingerprint.cpp
   core/resources.cpp
+  paths/graph.cpp
+  paths/hierarchy.cpp
+  paths/sweep.cpp
   ties/backend.cpp
+  ties/checkpoint.cpp
   ties/count.cpp
   ties/crowd.cpp
   ties/matrix.cpp
@@ -10,16 +15,22 @@ add_library(cityties_topics OBJECT
   ties/plan.cpp
   ties/samples.cpp
   ties/tally.cpp
+  travel/geometry.cpp
+  travel/network.cpp
   travel/pair_row.cpp
   travel/pair_table.cpp
+  travel/residents.cpp
   travel/selection.cpp
   travel/source.cpp
+  travel/speed_model.cpp
   travel/stored_matrix.cpp
   travel/survey.cpp
   travel/time_scale.cpp)
 target_link_libraries(cityties_topics
   PRIVATE cityties_internal Boost::headers
   PUBLIC fmt::fmt OpenMP::OpenMP_CXX)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+target_include_directories(cityties_topics SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 set_property(SOURCE core/resources.cpp
   PROPERTY COMPILE_DEFINITIONS CITYTIES_VERSION="${PROJECT_VERSION}")
 
@@ -39,10 +50,12 @@ add_library(cityties_io STATIC
   io/csv_writer.cpp
   io/id_index.cpp
   io/long_table.cpp
+  io/network.cpp
   io/npy.cpp
   io/numbers.cpp
   io/output.cpp
   io/parquet_table.cpp
+  io/places.cpp
   io/records.cpp
   io/square_table.cpp
   io/table.cpp

@@ -11,12 +11,17 @@ add_library(engine_cases OBJECT
   core/duration_test.cpp
   reference/ties.cpp
   reference/ties_test.cpp
+  reference/travel.cpp
   support/cities.cpp
   support/expect.cpp
   ties/count_test.cpp
   ties/matrix_test.cpp
+  ties/pass_test.cpp
   ties/samples_test.cpp
   ties/tie_probability_test.cpp
+  travel/network_test.cpp
+  travel/residents_test.cpp
+  travel/speed_model_test.cpp
   travel/stored_times_test.cpp)
 target_link_libraries(engine_cases PUBLIC cityties_test_settings)
 target_compile_options(engine_cases PRIVATE -O1)

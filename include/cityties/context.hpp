@@ -2,9 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
+
+#include "cityties/cluster.hpp"
+#include "cityties/duration.hpp"
 
 namespace cityties {
 
@@ -23,6 +27,11 @@ struct Context {
   std::size_t memory_bytes = 0;
   /// Repeats each tie count on the CPU, and throws DeviceError if the two differ.
   bool verify = false;
+  /// The processes that share each tie count; null for this one alone.
+  Cluster* cluster = nullptr;
+  /// Where a long tie count saves its progress and looks for an earlier run's; empty for nowhere.
+  std::filesystem::path checkpoint_folder{};
+  Duration checkpoint_interval = std::chrono::minutes(1);
   /// Hears the share done of a named task, from one thread at a time. May throw to stop the job.
   std::function<void(std::string_view task, double done)> progress{};
   /// Hears what was read and assumed.

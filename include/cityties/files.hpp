@@ -11,6 +11,8 @@
 
 #include "cityties/context.hpp"
 #include "cityties/duration.hpp"
+#include "cityties/network.hpp"
+#include "cityties/places.hpp"
 #include "cityties/stored_times.hpp"
 
 namespace cityties {
@@ -21,32 +23,69 @@ enum class DecimalMark : std::uint8_t {
   comma,
 };
 
-/// Columns that are not named here are found by their usual names.
+enum class CoordinateUnit : std::uint8_t { degrees, metres, kilometres, feet };
+
+/// Here and below, columns that are not named are found by their usual names.
+struct PlaceOptions {
+  std::string x_column{};
+  std::string y_column{};
+  /// Of columns that are not called longitude and latitude; metres unless they look too small.
+  std::optional<CoordinateUnit> unit{};
+};
+
+enum class Need : std::uint8_t { no, if_present, yes };
+
 struct ZoneFileOptions {
   std::string id_column{};
   std::string population_column{};
+  std::string area_column{};
+  /// Rows that are blank in this column are skipped.
+  std::string city_column{};
+  PlaceOptions places{};
   bool needs_population = true;
+  bool needs_area = false;
+  Need needs_places = Need::no;
   DecimalMark decimal_mark = DecimalMark::detect;
 };
 
+/// A column of names, as a number per zone.
+struct Labels {
+  /// Sorted.
+  std::vector<std::string> names{};
+  std::vector<std::uint32_t> of{};
+};
+
+/// What was not needed is empty.
 struct Zones {
   std::filesystem::path file;
-  /// Row numbers from 1 where the file has no ids.
+  /// Without a column of ids, they are the rows' numbers from 1.
+  bool has_ids = true;
   std::vector<std::string> ids{};
-  /// Empty unless it was needed.
   std::vector<double> population{};
+  std::vector<double> area_km2{};
+  Places places{};
+  Labels cities{};
+  /// The ids of all the file's rows, skipped ones too, and which of them each zone is.
+  std::vector<std::string> file_ids{};
+  std::vector<std::uint32_t> file_rows{};
 };
 
 /// Reads CSV, gzipped CSV or Parquet.
 Zones read_zones(const Context& context, const std::filesystem::path& file,
                  const ZoneFileOptions& options = {});
 
-struct TimesFileOptions {
+/// For a table with a row per pair of zones, or per link.
+struct PairColumnOptions {
   std::string origin_column{};
   std::string destination_column{};
   std::string time_column{};
   /// Needed unless the time column's name gives it.
   std::optional<Duration> unit{};
+  DecimalMark decimal_mark = DecimalMark::detect;
+};
+
+struct TimesFileOptions {
+  PairColumnOptions columns{};
   /// Further values that mean there is no way.
   std::vector<double> unreachable{};
   /// Whether inhabited zones that are never an origin are a surrounding buffer, or a fault.
@@ -54,7 +93,6 @@ struct TimesFileOptions {
   /// If pairs are missing and this is past the largest time, the router may have cut the matrix
   /// off, and it is refused. Leave it 0 to take missing pairs as having no way.
   Duration longest_budget{};
-  DecimalMark decimal_mark = DecimalMark::detect;
 };
 
 struct TimesFile {
@@ -67,5 +105,35 @@ struct TimesFile {
 /// file, which is mapped into memory.
 TimesFile read_times(const Context& context, const std::filesystem::path& path, const Zones& zones,
                      const TimesFileOptions& options = {});
+
+struct NetworkFileOptions {
+  /// A table of ids and coordinates, if there is one.
+  std::filesystem::path nodes{};
+  PairColumnOptions columns{};
+  PlaceOptions places{};
+};
+
+struct NetworkFile {
+  std::filesystem::path file;
+  Network network{};
+  std::vector<std::string> node_ids{};
+};
+
+/// Reads one-way links, such as an OSMnx export. Nodes' places must be of the zones' kind.
+NetworkFile read_network(const Context& context, const std::filesystem::path& links,
+                         const Zones& zones, const NetworkFileOptions& options = {});
+
+enum class Attach : std::uint8_t {
+  automatic,  ///< A zone is the node with its id, and walks if there is none.
+  by_id,
+  by_walking,
+};
+
+std::vector<Attachment> attach_zones(const Context& context, const NetworkFile& network,
+                                     const Zones& zones, Attach how = Attach::automatic);
+
+/// attach_by_walking, but refuses places that lie far from the network.
+std::vector<Attachment> walk_to_network(const Context& context, const NetworkFile& network,
+                                        const Places& places);
 
 }  // namespace cityties

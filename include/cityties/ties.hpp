@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <span>
 #include <vector>
 
@@ -30,6 +31,8 @@ struct TieOptions {
   std::vector<std::uint32_t> buffer_zones{};
   /// Each zone's city, numbered from 0. Ties stay within a city. Empty means one city.
   std::vector<std::uint32_t> cities{};
+  /// Needed only if the last cities have no zones.
+  std::size_t city_count = 0;
   Ranking ranking = Ranking::automatic;
 };
 
@@ -66,6 +69,8 @@ struct Ties {
   double population = 0;
   std::vector<BudgetTies> budgets{};
   std::vector<CityTies> cities{};
+  /// The checkpoint that the count used, if any. Remove it once the results are safe.
+  std::filesystem::path checkpoint{};
 };
 
 /// Counts the expected ties of every resident, exactly, in one pass over the rows of `times`.

@@ -36,9 +36,9 @@ inline std::size_t size_of(TimeType type) {
 
 /// The time of a pair with no way between. Kernels test `time <= limit`, so NaN serves as well.
 template <class Time>
-inline constexpr Time no_way = std::numeric_limits<Time>::has_infinity
-                                   ? std::numeric_limits<Time>::infinity()
-                                   : std::numeric_limits<Time>::max();
+inline constexpr Time no_way =
+    std::numeric_limits<Time>::has_infinity ? std::numeric_limits<Time>::infinity()
+                                            : std::numeric_limits<Time>::max();
 
 /// The times from some consecutive origins to the destinations `columns`.
 struct TimeBlock {

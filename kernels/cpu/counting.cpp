@@ -106,7 +106,8 @@ class Counter final : public GroupRanker {
 
     const BinTag tag;
     const BinVector beyond = hn::Set(tag, static_cast<Bin>(bins_));
-    const BinVector spares = hn::Add(beyond, hn::And(hn::Iota(tag, 0), hn::Set(tag, spare_bins - 1)));
+    const BinVector spares =
+        hn::Add(beyond, hn::And(hn::Iota(tag, 0), hn::Set(tag, spare_bins - 1)));
     BinVector highest = hn::Zero(tag);
     std::array<Ticks, tile_size> padded;
     std::size_t count = tile_count_;

@@ -1,5 +1,5 @@
 // Ranking by sorting, for times on no small grid. Two radix passes order a row by a 22-bit code of
-// each time, which is three times as fast as vqsort on 64-bit keys with AVX2. The few destinations
+// each time, which is 1.7 times as fast as vqsort on 64-bit keys with AVX2. The few destinations
 // that share a code are then put in their exact order.
 
 #include <algorithm>
@@ -126,7 +126,8 @@ class Sorter final : public GroupRanker {
     const auto time_of = [&](Entry entry) { return row.times[entry.zone]; };
     equal_runs_.clear();
     for (auto run = entries.begin();
-         (run = std::ranges::adjacent_find(run, entries.end(), {}, &Entry::code)) != entries.end();) {
+         (run = std::ranges::adjacent_find(run, entries.end(), {}, &Entry::code)) !=
+         entries.end();) {
       const auto end =
           std::find_if(run, entries.end(), [&](Entry entry) { return entry.code != run->code; });
       if (!std::ranges::is_sorted(run, end, {}, time_of)) {

@@ -14,6 +14,18 @@ std::shared_ptr<DeviceRows> stream_rows(RowShape, RowFiller, std::size_t) {
   throw DeviceError(why_unavailable());
 }
 
+void take_turn(int) {
+  throw DeviceError(why_unavailable());
+}
+
+std::shared_ptr<DeviceRows> speed_model_rows(const SpeedModel&) {
+  throw DeviceError(why_unavailable());
+}
+
+std::shared_ptr<DeviceRows> sweep_rows(const Sweep&) {
+  throw DeviceError(why_unavailable());
+}
+
 std::shared_ptr<DeviceRows> keep_rows(DeviceRows&) {
   throw DeviceError(why_unavailable());
 }

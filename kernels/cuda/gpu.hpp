@@ -10,11 +10,16 @@
 
 #include "common/ranking.hpp"
 #include "common/rows.hpp"
+#include "common/speed_model.hpp"
+#include "common/sweep.hpp"
 
 namespace cityties::cuda {
 
 /// Empty if there is a GPU that can run our kernels.
 std::string why_unavailable();
+
+/// Makes the calling thread use the `turn`th GPU, starting again from the first if there are fewer.
+void take_turn(int turn);
 
 /// A travel source's rows in device memory; defined in rows.cuh.
 class DeviceRows;
@@ -31,6 +36,10 @@ using RowFiller = std::function<void(Range origins, void* rows)>;
 
 /// Rows that pass through two pinned buffers, which share `host_bytes`, as they are needed.
 std::shared_ptr<DeviceRows> stream_rows(RowShape shape, RowFiller fill, std::size_t host_bytes);
+
+/// Rows that are computed on the device. The argument must outlive them.
+std::shared_ptr<DeviceRows> speed_model_rows(const SpeedModel& model);
+std::shared_ptr<DeviceRows> sweep_rows(const Sweep& sweep);
 
 /// A copy of all the rows that stays on the device.
 std::shared_ptr<DeviceRows> keep_rows(DeviceRows& rows);

@@ -1,4 +1,4 @@
-// Stored rows on their way to the device, or kept there.
+// Rows on their way to the device, kept there, or computed there.
 
 #include <algorithm>
 #include <array>
@@ -95,6 +95,19 @@ class KeptRows final : public DeviceRows {
 };
 
 }  // namespace
+
+ComputedRows::ComputedRows(RowShape shape, std::size_t work_bytes) : DeviceRows(shape) {
+  // Enough for two blocks of 32 origins on each multiprocessor.
+  const std::size_t enough = std::size_t{2} * warp_lanes * multiprocessors();
+  const std::size_t fitting = free_device_bytes() / 4 / (shape.row_bytes() + work_bytes);
+  batch_rows_ = std::clamp<std::size_t>(fitting, 1, enough);
+}
+
+TimeBlock ComputedRows::fetch(Range origins, const Stream& stream) {
+  buffer_.reserve(origins.size() * shape().row_bytes());
+  compute(origins, buffer_.data(), stream);
+  return {.data = buffer_.data(), .stride = shape().zones, .columns = {0, shape().zones}};
+}
 
 std::shared_ptr<DeviceRows> stream_rows(RowShape shape, RowFiller fill, std::size_t host_bytes) {
   return std::make_shared<StreamedRows>(shape, std::move(fill), host_bytes);

@@ -30,4 +30,20 @@ class DeviceRows {
   RowShape shape_;
 };
 
+/// Rows that a kernel writes to a buffer, a batch at a time.
+class ComputedRows : public DeviceRows {
+ public:
+  /// Making a row takes `work_bytes` of device memory beside the row itself.
+  explicit ComputedRows(RowShape shape, std::size_t work_bytes = 0);
+
+  [[nodiscard]] std::uint32_t batch_rows() const override { return batch_rows_; }
+  TimeBlock fetch(Range origins, const Stream& stream) final;
+
+ private:
+  virtual void compute(Range origins, void* rows, const Stream& stream) = 0;
+
+  std::uint32_t batch_rows_;
+  DeviceArray<std::byte> buffer_;
+};
+
 }  // namespace cityties::cuda

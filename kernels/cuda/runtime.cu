@@ -32,6 +32,12 @@ std::string why_unavailable() {
   return {};
 }
 
+void take_turn(int turn) {
+  int devices = 0;
+  check(cudaGetDeviceCount(&devices));
+  check(cudaSetDevice(turn % devices));
+}
+
 void check(cudaError_t status) {
   if (status != cudaSuccess) {
     throw DeviceError(std::string("The GPU failed: ") + cudaGetErrorString(status) +

@@ -17,10 +17,13 @@ std::string why_no_gpu() {
   return cuda::why_unavailable();
 }
 
-void require_gpu() {
+void require_gpu(const Context& context) {
   if (const std::string reason = why_no_gpu(); !reason.empty()) {
     refuse("A GPU was asked for, but {}. Use --device cpu or auto: the answers are the same.",
            reason);
+  }
+  if (context.cluster != nullptr) {
+    cuda::take_turn(context.cluster->local_rank());
   }
   gpu_started = true;
 }
@@ -44,7 +47,7 @@ Device choose_device(const Context& context, JobSeconds seconds) {
   if (context.device == Device::cpu) {
     return Device::cpu;
   }
-  require_gpu();
+  require_gpu(context);
   return Device::gpu;
 }
 

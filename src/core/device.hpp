@@ -4,8 +4,8 @@
 
 namespace cityties {
 
-/// Refuses, with the reason, where there is no usable GPU.
-void require_gpu();
+/// Takes this process's GPU, or refuses with the reason that there is none.
+void require_gpu(const Context& context);
 
 /// Throws DeviceError, for when a check on the CPU gives other results than the job did.
 [[noreturn]] void refuse_disagreement();

@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/quantity.hpp"
@@ -19,7 +20,13 @@ int thread_count(const Context& context) {
     refuse("{} threads were asked for. Give 1 to {}, or 0 for every core.", context.threads,
            max_threads);
   }
-  return context.threads > 0 ? context.threads : omp_get_max_threads();
+  if (context.threads > 0) {
+    return context.threads;
+  }
+  // Processes on one machine share its cores, even if the launcher lets each of them use all.
+  const int sharers = context.cluster != nullptr ? context.cluster->local_size() : 1;
+  const auto cores = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
+  return std::clamp(cores / sharers, 1, omp_get_max_threads());
 }
 
 std::size_t memory_limit(const Context& context) {

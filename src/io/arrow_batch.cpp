@@ -88,13 +88,15 @@ void ArrowBatch::numbers(std::size_t column, std::vector<double>& values) const 
   if (visit_numbers(array, [&]<class T>(std::span<const T> typed) {
         std::ranges::transform(typed, values.begin(), [](T value) { return to_double(value); });
       })) {
-    for (std::int64_t row = 0, rows = array.null_count() > 0 ? array.length() : 0; row < rows; ++row) {
+    for (std::int64_t row = 0, rows = array.null_count() > 0 ? array.length() : 0; row < rows;
+         ++row) {
       values[row] = array.IsNull(row) ? blank : values[row];
     }
     return;
   }
   if (arrow::is_temporal(array.type_id()) || array.type_id() == arrow::Type::DURATION) {
-    refuse("{} is of type {}. Save it as plain numbers.", place(column, 0), array.type()->ToString());
+    refuse("{} is of type {}. Save it as plain numbers.", place(column, 0),
+           array.type()->ToString());
   }
   for (std::size_t row = 0; row < size(); ++row) {
     const std::optional<double> value = read_number(text(column, row), DecimalMark::point);

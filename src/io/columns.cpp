@@ -96,4 +96,15 @@ std::optional<Duration> unit_in_name(std::string_view name) {
   return words.empty() ? std::nullopt : find_time_unit(words.back());
 }
 
+std::string unit_name(Duration unit) {
+  using namespace std::chrono_literals;
+  if (unit == 1min) {
+    return "minutes";
+  }
+  if (unit == 1h) {
+    return "hours";
+  }
+  return unit == 1s ? "seconds" : fmt::format("units of {} s", to_minutes(unit) * 60);
+}
+
 }  // namespace cityties::io

@@ -37,4 +37,7 @@ std::size_t require_column(const Table& table, const WantedColumn& wanted);
 /// The unit that a name such as "duration_sec" or "Time (min)" ends with.
 std::optional<Duration> unit_in_name(std::string_view name);
 
+/// For notes: "minutes".
+std::string unit_name(Duration unit);
+
 }  // namespace cityties::io

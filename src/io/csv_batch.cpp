@@ -135,8 +135,10 @@ double CsvBatch::general_number(std::size_t column, std::size_t row) const {
   if (mark == DecimalMark::detect) {
     const std::optional<double> with_comma = read_number(text, DecimalMark::comma);
     if (value && with_comma && !std::isnan(*value) && *value != *with_comma) {
-      refuse("{}: '{}' could be {} or {}. Say which mark is the decimal one: --decimal point or comma.",
-             place(column, row), text, *value, *with_comma);
+      refuse(
+          "{}: '{}' could be {} or {}. Say which mark is the decimal one: --decimal point or "
+          "comma.",
+          place(column, row), text, *value, *with_comma);
     }
     value = value ? value : with_comma;
   }

@@ -151,8 +151,9 @@ CsvLayout find_layout(std::string_view head, const TableHints& hints,
                    .header_offset = best.header.offset,
                    .body_offset = best.header.end,
                    .decimal_marks = {}};
-  const std::vector<Row> body = read_rows(head.substr(layout.body_offset), layout.delimiter,
-                                          std::clamp<std::size_t>(evidence_cells / layout.header.size(), 2, 500));
+  const std::vector<Row> body =
+      read_rows(head.substr(layout.body_offset), layout.delimiter,
+                std::clamp<std::size_t>(evidence_cells / layout.header.size(), 2, 500));
   widen_header(layout.header, body);
   layout.decimal_marks = hints.decimal_mark == DecimalMark::detect
                              ? judge_decimal_marks(layout.header.size(), body)

@@ -14,8 +14,9 @@ namespace cityties::io {
 namespace {
 
 bool looks_like_formula(std::string_view text) {
-  const bool is_negative_number = text.size() > 1 && text.front() == '-' &&
-                                  text.find_first_not_of("0123456789.", 1) == std::string_view::npos;
+  const bool is_negative_number =
+      text.size() > 1 && text.front() == '-' &&
+      text.find_first_not_of("0123456789.", 1) == std::string_view::npos;
   return text.substr(0, 1).find_first_of("=+-@\t\r") == 0 && !is_negative_number;
 }
 

@@ -23,7 +23,8 @@ bool is_scientific(std::string_view id) {
          (read_number(id, DecimalMark::point) || read_number(id, DecimalMark::comma));
 }
 
-std::string_view likely_cause(std::string_view stranger, std::span<const std::string> ids) {
+std::string_view likely_cause(std::string_view stranger, std::span<const std::string> ids,
+                              std::string_view otherwise) {
   const auto matches_after = [&](auto change) {
     return std::ranges::any_of(ids, [&](const auto& id) { return change(id) == change(stranger); });
   };
@@ -31,7 +32,8 @@ std::string_view likely_cause(std::string_view stranger, std::span<const std::st
     return "One of the files has lost leading zeros: save its ids as text.";
   }
   if (is_scientific(stranger) || std::ranges::any_of(ids, is_scientific)) {
-    return "One of the files has ids in scientific notation, which loses digits: save them as text.";
+    return "One of the files has ids in scientific notation, which loses digits: save them as "
+           "text.";
   }
   if (matches_after(without_decimal)) {
     return "One of the files has ids written as decimals, with '.0': save them as text.";
@@ -39,7 +41,7 @@ std::string_view likely_cause(std::string_view stranger, std::span<const std::st
   if (matches_after(lowercase)) {
     return "The files differ in upper and lower case: make them agree.";
   }
-  return "Use the same ids in both files, or name the right column with --id-column.";
+  return otherwise;
 }
 
 }  // namespace
@@ -52,12 +54,13 @@ IdIndex::IdIndex(std::span<const std::string> ids, std::string owner)
   }
 }
 
-void IdIndex::refuse_unknown(const std::string& place, std::span<const std::string> strangers) const {
+void IdIndex::refuse_unknown(const std::string& place, std::span<const std::string> strangers,
+                             std::string_view remedy) const {
   const std::string others =
       strangers.size() > 1 ? fmt::format(" (nor {})", quote_some(strangers.subspan(1))) : "";
   refuse("{}: the id {} is not among {}{}, whose ids are {}. {}", place,
          quote_some(strangers.first(1)), owner_, others, quote_some(ids_),
-         likely_cause(strangers.front(), ids_));
+         likely_cause(strangers.front(), ids_, remedy));
 }
 
 std::string quote_some(std::span<const std::string> texts, std::size_t most) {

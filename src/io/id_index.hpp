@@ -26,8 +26,11 @@ class IdIndex {
   }
 
   /// Names the ids that were not found beside some that exist, and the likely cause.
-  [[noreturn]] void refuse_unknown(const std::string& place,
-                                   std::span<const std::string> strangers) const;
+  /// `remedy` is given if no cause can be told.
+  [[noreturn]] void refuse_unknown(
+      const std::string& place, std::span<const std::string> strangers,
+      std::string_view remedy =
+          "Use the same ids in both files, or name the right column with --id-column.") const;
 
  private:
   std::span<const std::string> ids_;

@@ -16,16 +16,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-WantedColumn wanted_origin(const TimesFileOptions& options) {
+WantedColumn wanted_origin(const PairColumnOptions& options) {
   return {.meaning = "origin",
-          .usual_names = {"from_id", "origin_id", "origin", "from", "source"},
+          .usual_names = {"from_id", "origin_id", "origin", "from", "source", "u"},
           .option = "--origin-column",
           .given_name = options.origin_column};
 }
 
-WantedColumn wanted_destination(const TimesFileOptions& options) {
+WantedColumn wanted_destination(const PairColumnOptions& options) {
   return {.meaning = "destination",
-          .usual_names = {"to_id", "destination_id", "destination", "to", "target"},
+          .usual_names = {"to_id", "destination_id", "destination", "to", "target", "v"},
           .option = "--destination-column",
           .given_name = options.destination_column};
 }
@@ -42,7 +42,7 @@ bool looks_like_time(std::string_view name) {
   return is_r5_time(name) || plain == "time" || plain == "duration" || unit_in_name(name);
 }
 
-std::size_t find_time_column(const Table& table, const TimesFileOptions& options,
+std::size_t find_time_column(const Table& table, const PairColumnOptions& options,
                              std::span<const std::size_t> id_columns) {
   const WantedColumn wanted{.meaning = "time",
                             .usual_names = {"travel_time"},
@@ -74,16 +74,18 @@ std::size_t find_time_column(const Table& table, const TimesFileOptions& options
   return others.size() == 1 ? others.front() : require_column(table, wanted);
 }
 
-Duration find_unit(const Table& table, const std::string& name, const TimesFileOptions& options) {
+Duration find_unit(const Table& table, const std::string& name, const PairColumnOptions& options,
+                   UsualUnit usual) {
   const std::optional<Duration> named = unit_in_name(name);
   if (named && options.unit && *named != *options.unit) {
-    refuse("{}: the name of column '{}' gives another unit than --time-unit. Drop the option, or "
-           "rename the column.",
-           table.file().string(), name);
+    refuse(
+        "{}: the name of column '{}' gives another unit than --time-unit. Drop the option, or "
+        "rename the column.",
+        table.file().string(), name);
   }
-  if (!named && !options.unit && !is_r5_time(name)) {
-    refuse("{}: the name of column '{}' does not give its unit. Add --time-unit s, min or h.",
-           table.file().string(), name);
+  if (!named && !options.unit && !(usual == UsualUnit::minutes && is_r5_time(name))) {
+    refuse("{}: the name of column '{}' does not give its unit. Add --time-unit s, min or h{}.",
+           table.file().string(), name, is_r5_time(name) ? "; OSMnx writes seconds" : "");
   }
   return options.unit.value_or(named.value_or(std::chrono::minutes(1)));
 }
@@ -151,21 +153,23 @@ void PairReading::clear_markers(std::span<double> times) const {
   std::ranges::for_each(options.unreachable, clear);
 }
 
-TableHints long_table_hints(const TimesFileOptions& options) {
+TableHints long_table_hints(const PairColumnOptions& options) {
   return hints_for({wanted_origin(options), wanted_destination(options)}, options.decimal_mark);
 }
 
-bool is_long(const Table& table, const TimesFileOptions& options) {
-  return !options.time_column.empty() || find_column(table, wanted_destination(options));
+bool is_long(const Table& table, const PairColumnOptions& options) {
+  return !options.time_column.empty() || (find_column(table, wanted_origin(options)) &&
+                                          find_column(table, wanted_destination(options)));
 }
 
-LongColumns find_long_columns(const Table& table, const TimesFileOptions& options) {
+LongColumns find_long_columns(const Table& table, const PairColumnOptions& options,
+                              UsualUnit usual) {
   std::vector columns{require_column(table, wanted_origin(options)),
                       require_column(table, wanted_destination(options))};
   columns.push_back(find_time_column(table, options, columns));
   const std::vector<std::string>& header = table.header();
   return {.origin_destination_time = columns,
-          .unit = find_unit(table, header[columns[2]], options),
+          .unit = find_unit(table, header[columns[2]], options, usual),
           .description = fmt::format("'{}' to '{}', times in '{}'", header[columns[0]],
                                      header[columns[1]], header[columns[2]])};
 }
@@ -197,10 +201,11 @@ void read_long_tables(const PairReading& reading, std::span<const fs::path> file
   const int threads = thread_count(reading.context);
   const bool share_files = files.size() >= 2 * static_cast<std::size_t>(threads);
   std::vector<PairBuffer> buffers(threads, PairBuffer(reading, pairs));
-  const TableHints hints = long_table_hints(reading.options);
+  const TableHints hints = long_table_hints(reading.options.columns);
   parallel_for(share_files ? threads : 1, files.size(), [&](std::size_t file, std::size_t owner) {
     const auto table = open_table(files[file], hints);
-    const LongColumns columns = find_long_columns(*table, reading.options);
+    const LongColumns columns =
+        find_long_columns(*table, reading.options.columns, UsualUnit::minutes);
     if (columns.unit != unit) {
       refuse("{} has its times in another unit than {}. Read them apart, or convert one.",
              files[file].string(), files.front().string());

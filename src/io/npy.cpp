@@ -80,8 +80,10 @@ NpyArray parse_npy(std::string_view bytes, const std::string& name) {
   const std::string_view type = entry(header, "'descr'", '\'', '\'');
   const std::optional<Numbers> values = view_as(type, bytes.substr(header_at + length));
   if (!values) {
-    refuse("{} holds values of type {:?}. Save little-endian integers or floats, as astype('f4') does.",
-           name, type.substr(0, 20));
+    refuse(
+        "{} holds values of type {:?}. Save little-endian integers or floats, as astype('f4') "
+        "does.",
+        name, type.substr(0, 20));
   }
   const std::vector<std::size_t> shape = read_shape(entry(header, "'shape'", '(', ')'));
   if (shape.size() != 2) {

@@ -20,11 +20,6 @@ std::optional<double> read_plain(std::string_view text) {
   return error == std::errc{} && rest == end ? std::optional(value) : std::nullopt;
 }
 
-bool means_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 7> words{"", "na", "n/a", "#n/a", "<na>", "null", "none"};
-  return text.size() <= 4 && std::ranges::find(words, lowercase(text)) != words.end();
-}
-
 std::size_t count_digits(std::string_view text) {
   return std::min(text.find_first_not_of(digits), text.size());
 }
@@ -44,7 +39,8 @@ std::string to_plain(std::string_view text, char decimal, char grouping) {
   plain += text.substr(0, leading);
   text.remove_prefix(leading);
 
-  const std::array<std::string_view, 6> separators{{{&grouping, 1}, " ", "'", "\u2019", "\u00a0", "\u202f"}};
+  const std::array<std::string_view, 6> separators{
+      {{&grouping, 1}, " ", "'", "\u2019", "\u00a0", "\u202f"}};
   while (may_group && std::ranges::any_of(separators, [&](auto one) { return take(text, one); })) {
     if (count_digits(text) != 3) {
       return {};
@@ -59,6 +55,12 @@ std::string to_plain(std::string_view text, char decimal, char grouping) {
 }
 
 }  // namespace
+
+bool means_missing(std::string_view text) {
+  constexpr std::array<std::string_view, 8> words{"",     "na",   "nan",  "n/a",
+                                                  "#n/a", "<na>", "null", "none"};
+  return text.size() <= 4 && std::ranges::find(words, lowercase(text)) != words.end();
+}
 
 std::optional<double> read_number(std::string_view text, DecimalMark mark) {
   const bool comma = mark == DecimalMark::comma;

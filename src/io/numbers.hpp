@@ -9,6 +9,9 @@
 
 namespace cityties::io {
 
+/// Whether a cell is blank, or holds what R, pandas or a spreadsheet writes for a blank.
+bool means_missing(std::string_view text);
+
 /// Reads "1234.5" or "1,234.5" with a decimal point, and "1234,5" or "1.234,5" with a comma.
 /// Spaces and apostrophes may group thousands too. A blank, "NA" or the like gives NaN.
 std::optional<double> read_number(std::string_view text, DecimalMark mark);

@@ -32,12 +32,16 @@ struct LongColumns {
   std::string description;
 };
 
-TableHints long_table_hints(const TimesFileOptions& options);
+TableHints long_table_hints(const PairColumnOptions& options);
 
 /// Whether the table has the columns of a long one, or was said to.
-bool is_long(const Table& table, const TimesFileOptions& options);
+bool is_long(const Table& table, const PairColumnOptions& options);
 
-LongColumns find_long_columns(const Table& table, const TimesFileOptions& options);
+/// What a column called travel_time is in. Routers' matrices have minutes, but OSMnx has seconds.
+enum class UsualUnit : bool { none, minutes };
+
+LongColumns find_long_columns(const Table& table, const PairColumnOptions& options,
+                              UsualUnit usual);
 
 /// The tables in a folder and below it, in order, without hidden files and writers' markers.
 std::vector<std::filesystem::path> tables_in(const std::filesystem::path& folder);

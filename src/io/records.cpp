@@ -1,8 +1,11 @@
 #include "io/records.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/refuse.hpp"
+#include "travel/selection.hpp"
 
 namespace cityties::io {
 
@@ -41,13 +44,57 @@ std::string Records::place(std::size_t column, std::size_t row) const {
                      table_.header()[column]);
 }
 
+void Records::keep(std::span<const std::uint32_t> rows) {
+  const auto keep_in = [&](auto& columns) {
+    for (auto& column : columns) {
+      column = pick(column, column.empty() ? std::span<const std::uint32_t>() : rows);
+    }
+  };
+  keep_in(texts_);
+  keep_in(numbers_);
+  row_numbers_ = pick(row_numbers_, rows);
+}
+
+const std::vector<std::string>& Records::filled_texts(std::size_t column) const {
+  const std::vector<std::string>& texts = texts_[column];
+  if (const auto blank = std::ranges::find(texts, ""); blank != texts.end()) {
+    refuse("{}: the id is blank. Fill it in, or remove the row.",
+           place(column, blank - texts.begin()));
+  }
+  return texts;
+}
+
+std::vector<std::uint32_t> Records::positions(std::size_t column, const IdIndex& index) const {
+  std::vector<std::uint32_t> found;
+  std::vector<std::string> strangers;
+  std::set<std::string_view> named;
+  for (const std::string& id : filled_texts(column)) {
+    found.push_back(index.find(id));
+    if (found.back() == IdIndex::unknown && named.insert(id).second) {
+      strangers.push_back(id);
+    }
+  }
+  if (!strangers.empty()) {
+    index.refuse_unknown(place(column, std::ranges::find(found, IdIndex::unknown) - found.begin()),
+                         strangers, "Add them there, or correct them here.");
+  }
+  return found;
+}
+
+Labels Records::labels(std::size_t column) const {
+  const std::set<std::string> names(texts_[column].begin(), texts_[column].end());
+  Labels labels{.names = {names.begin(), names.end()}};
+  const IdIndex index(labels.names, "");
+  for (const std::string& name : texts_[column]) {
+    labels.of.push_back(index.find(name));
+  }
+  return labels;
+}
+
 const std::vector<std::string>& Records::ids(std::size_t column) const {
-  const std::vector<std::string>& ids = texts_[column];
+  const std::vector<std::string>& ids = filled_texts(column);
   const IdIndex index(ids, "");
   for (std::size_t row = 0; row < size(); ++row) {
-    if (ids[row].empty()) {
-      refuse("{}: the id is blank. Fill it in, or remove the row.", place(column, row));
-    }
     if (const std::size_t first = index.find(ids[row]); first != row) {
       refuse("{}: the id '{}' is also that of row {}. Give each row its own id, or merge the two.",
              place(column, row), ids[row], row_numbers_[first]);
@@ -56,14 +103,22 @@ const std::vector<std::string>& Records::ids(std::size_t column) const {
   return ids;
 }
 
-const std::vector<double>& Records::amounts(std::size_t column) const {
-  const std::vector<double>& amounts = numbers_[column];
+const std::vector<double>& Records::finite_numbers(std::size_t column) const {
+  const std::vector<double>& numbers = numbers_[column];
   for (std::size_t row = 0; row < size(); ++row) {
-    if (std::isnan(amounts[row])) {
-      refuse("{} is blank. Fill it in, with 0 if that is meant.", place(column, row));
+    if (!std::isfinite(numbers[row])) {
+      refuse("{} is {}. Give a finite number, or remove the row.", place(column, row),
+             std::isnan(numbers[row]) ? "blank" : "infinite");
     }
-    if (std::isinf(amounts[row]) || amounts[row] < 0) {
-      refuse("{} is {}. Give a finite number, 0 or more.", place(column, row), amounts[row]);
+  }
+  return numbers;
+}
+
+const std::vector<double>& Records::amounts(std::size_t column) const {
+  const std::vector<double>& amounts = finite_numbers(column);
+  for (std::size_t row = 0; row < size(); ++row) {
+    if (amounts[row] < 0) {
+      refuse("{} is {}. Give 0 or more.", place(column, row), amounts[row]);
     }
   }
   return amounts;

@@ -16,6 +16,10 @@ class Records {
   Records(Table& table, const std::vector<std::size_t>& text_columns,
           const std::vector<std::size_t>& number_columns);
 
+  /// Drops all other rows.
+  void keep(std::span<const std::uint32_t> rows);
+
+  [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] std::size_t size() const { return row_numbers_.size(); }
   [[nodiscard]] const std::vector<std::string>& texts(std::size_t column) const {
     return texts_[column];
@@ -26,6 +30,18 @@ class Records {
 
   /// "zones.csv, row 7, column 'population'"
   [[nodiscard]] std::string place(std::size_t column, std::size_t row) const;
+
+  /// The column's texts. Refuses if any is blank.
+  [[nodiscard]] const std::vector<std::string>& filled_texts(std::size_t column) const;
+
+  /// The position of each text among some ids. Refuses, naming them, if any is not there.
+  [[nodiscard]] std::vector<std::uint32_t> positions(std::size_t column,
+                                                     const IdIndex& index) const;
+
+  [[nodiscard]] Labels labels(std::size_t column) const;
+
+  /// The column's numbers. Refuses if any is blank or infinite.
+  [[nodiscard]] const std::vector<double>& finite_numbers(std::size_t column) const;
 
   /// The column's texts. Refuses if any is blank or repeated.
   [[nodiscard]] const std::vector<std::string>& ids(std::size_t column) const;

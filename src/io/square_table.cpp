@@ -12,8 +12,8 @@ namespace cityties::io {
 namespace {
 
 bool are_zone_ids(std::span<const std::string> labels, const IdIndex& zones) {
-  return std::ranges::all_of(labels,
-                             [&](const auto& label) { return zones.find(label) != IdIndex::unknown; });
+  return std::ranges::all_of(
+      labels, [&](const auto& label) { return zones.find(label) != IdIndex::unknown; });
 }
 
 /// What pandas and R write for a matrix that has no names: 0, 1, ... or 1, 2, ... or V1, V2, ...
@@ -55,8 +55,8 @@ Grid understand(CsvTable& table, const IdIndex& zones) {
   const std::string& corner = header.front();
   const bool has_corner = header.size() > 1 && zones.find(corner) == IdIndex::unknown &&
                           (corner.empty() || !is_number(corner));
-  Grid grid{.has_row_labels =
-                header.size() == count + 1 || (has_corner && are_zone_ids(header.subspan(1), zones)),
+  Grid grid{.has_row_labels = header.size() == count + 1 ||
+                              (has_corner && are_zone_ids(header.subspan(1), zones)),
             .destinations = std::vector<std::uint32_t>(count),
             .description = "a square table in the zones' order"};
   std::iota(grid.destinations.begin(), grid.destinations.end(), 0);
@@ -139,9 +139,10 @@ std::string read_square_table(const PairReading& reading, CsvTable& table, PairT
   };
   table.scan({.columns = columns, .visit = add_rows, .progress = progress});
   if (!grid.rows_by_id && rows_read != width) {
-    refuse("{} has {} rows of times, but there are {} zones. Give a row per zone, and label the "
-           "rows and columns with the zones' ids.",
-           table.file().string(), rows_read, width);
+    refuse(
+        "{} has {} rows of times, but there are {} zones. Give a row per zone, and label the "
+        "rows and columns with the zones' ids.",
+        table.file().string(), rows_read, width);
   }
   return grid.description;
 }

@@ -15,7 +15,8 @@ void write_zone_ties(const Context& context, OutputFile& file, const Zones& zone
   }
   file.write(
       "id,budget_min,population,reachable,outgoing,incoming,local,"
-      "outgoing_per_person,incoming_per_person,local_per_person\n");
+      "outgoing_per_person,incoming_per_person,local_per_person");
+  file.write(zones.cities.names.empty() ? "\n" : ",city\n");
   for (const BudgetTies& result : ties.budgets) {
     write_csv(context, file, zones.ids.size(), 10, [&](std::size_t zone, CsvText& row) {
       if (in_buffer[zone]) {
@@ -29,6 +30,9 @@ void write_zone_ties(const Context& context, OutputFile& file, const Zones& zone
         row.number(result.incoming[zone] / divisor);
         row.number(result.local(zone) / divisor);
       }
+      if (!zones.cities.names.empty()) {
+        row.text(zones.cities.names[zones.cities.of[zone]]);
+      }
       row.end_row();
     });
   }
@@ -39,13 +43,14 @@ void write_curves(const Context& context, OutputFile& file, std::span<const std:
   const bool has_curve = !options.curve.empty();
   const std::vector<Duration>& points = has_curve ? options.curve : options.budgets;
   file.write("city,population,budget_min,total_ties\n");
-  write_csv(context, file, ties.cities.size(), 4 * points.size(), [&](std::size_t index, CsvText& rows) {
-    const CityTies& city = ties.cities[index];
-    for (std::size_t point = 0; point < points.size(); ++point) {
-      rows.text(city_names[index]).number(city.population).number(to_minutes(points[point]));
-      rows.number(has_curve ? city.curve[point] : city.totals[point]).end_row();
-    }
-  });
+  write_csv(
+      context, file, ties.cities.size(), 4 * points.size(), [&](std::size_t index, CsvText& rows) {
+        const CityTies& city = ties.cities[index];
+        for (std::size_t point = 0; point < points.size(); ++point) {
+          rows.text(city_names[index]).number(city.population).number(to_minutes(points[point]));
+          rows.number(has_curve ? city.curve[point] : city.totals[point]).end_row();
+        }
+      });
 }
 
 MatrixSink start_npy_matrix(OutputFile& file, std::size_t zones) {

@@ -1,11 +1,11 @@
 // Picks the reader for a file of travel times, and checks what holds for them all.
 
-#include <numeric>
 #include <utility>
 
 #include "cityties/files.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "io/columns.hpp"
 #include "io/npy.hpp"
 #include "io/pair_files.hpp"
 
@@ -13,7 +13,6 @@ namespace cityties {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::chrono_literals;
 
 struct Reading {
   TimesFile times;
@@ -21,22 +20,12 @@ struct Reading {
   std::string description;
 };
 
-std::string unit_name(Duration unit) {
-  if (unit == 1min) {
-    return "minutes";
-  }
-  if (unit == 1h) {
-    return "hours";
-  }
-  return unit == 1s ? "seconds" : fmt::format("units of {} s", to_minutes(unit) * 60);
-}
-
 Duration require_unit(const fs::path& file, const TimesFileOptions& options) {
-  if (!options.unit) {
+  if (!options.columns.unit) {
     refuse("{} does not say what unit its times are in. Add --time-unit s, min or h.",
            file.string());
   }
-  return *options.unit;
+  return *options.columns.unit;
 }
 
 /// Runs an engine call, whose refusals know neither the file nor the zones' ids, and adds them.
@@ -45,8 +34,8 @@ auto naming(const fs::path& file, const Zones& zones, const Action& action) {
   try {
     return action();
   } catch (const PairError& error) {
-    refuse("{}: the pair from '{}' to '{}' {}", file.string(), zones.ids[error.origin],
-           zones.ids[error.destination], error.fault);
+    refuse("{}: the pair from '{}' to '{}' {}", file.string(), zones.file_ids[error.origin],
+           zones.file_ids[error.destination], error.fault);
   } catch (const InputError& error) {
     if (std::string_view(error.what()).starts_with(file.string())) {
       throw;
@@ -58,9 +47,9 @@ auto naming(const fs::path& file, const Zones& zones, const Action& action) {
 Reading read_npy(const Context& context, const fs::path& file, const Zones& zones,
                  const TimesFileOptions& options) {
   const io::NpyArray array = io::map_npy(file);
-  if (array.rows != zones.ids.size() || array.columns != zones.ids.size()) {
+  if (array.rows != zones.file_ids.size() || array.columns != array.rows) {
     refuse("{} is {} by {}, but {} has {} zones. Give a row and a column per zone, in its order.",
-           file.string(), array.rows, array.columns, zones.file.string(), zones.ids.size());
+           file.string(), array.rows, array.columns, zones.file.string(), zones.file_ids.size());
   }
   const MatrixView matrix{.values = array.values,
                           .zones = array.rows,
@@ -79,7 +68,7 @@ std::vector<std::uint32_t> find_buffer(const fs::path& file, const Zones& zones,
   std::vector<std::uint32_t> buffer;
   std::vector<std::string> inhabited;
   for (std::uint32_t zone = 0; zone < zones.ids.size(); ++zone) {
-    if (!pairs.is_origin(zone)) {
+    if (!pairs.is_origin(zones.file_rows[zone])) {
       buffer.push_back(zone);
       if (zones.population.empty() || zones.population[zone] > 0) {
         inhabited.push_back(zones.ids[zone]);
@@ -103,20 +92,21 @@ std::vector<std::uint32_t> find_buffer(const fs::path& file, const Zones& zones,
 
 Reading read_pairs(const Context& context, const fs::path& path, const Zones& zones,
                    const TimesFileOptions& options) {
-  const io::IdIndex index(zones.ids, "the zones of " + zones.file.string());
+  const io::IdIndex index(zones.file_ids, "the zones of " + zones.file.string());
   const io::PairReading reading{.context = context, .zones = index, .options = options};
   const bool is_folder = fs::is_directory(path);
   const std::vector<fs::path> files = is_folder ? io::tables_in(path) : std::vector{path};
-  const auto first = io::open_table(files.front(), io::long_table_hints(options));
-  auto* square =
-      is_folder || io::is_long(*first, options) ? nullptr : dynamic_cast<io::CsvTable*>(first.get());
+  const auto first = io::open_table(files.front(), io::long_table_hints(options.columns));
+  auto* square = is_folder || io::is_long(*first, options.columns)
+                     ? nullptr
+                     : dynamic_cast<io::CsvTable*>(first.get());
 
   io::LongColumns layout;
   if (square == nullptr) {
-    layout = io::find_long_columns(*first, options);
+    layout = io::find_long_columns(*first, options.columns, io::UsualUnit::minutes);
   }
   // A file that is no square table at all is told so before it is asked for its unit.
-  PairTable pairs(context, zones.ids.size(), options.unit.value_or(layout.unit));
+  PairTable pairs(context, zones.file_ids.size(), options.columns.unit.value_or(layout.unit));
   if (square == nullptr) {
     io::read_long_tables(reading, files, layout.unit, pairs);
   } else {
@@ -137,15 +127,15 @@ Reading read_pairs(const Context& context, const fs::path& path, const Zones& zo
 TimesFile read_times(const Context& context, const fs::path& path, const Zones& zones,
                      const TimesFileOptions& options) {
   const bool is_npy = !fs::is_directory(path) && io::kind_of(path) == io::FileKind::npy;
-  Reading reading = naming(path, zones, [&] {
-    return (is_npy ? read_npy : read_pairs)(context, path, zones, options);
-  });
+  Reading reading = naming(
+      path, zones, [&] { return (is_npy ? read_npy : read_pairs)(context, path, zones, options); });
 
   const StoredTimes& stored = reading.times.stored;
-  const auto count = static_cast<double>(zones.ids.size());
+  const auto count = static_cast<double>(zones.file_ids.size());
   note(context,
        fmt::format("Read {} times from {}: {}, in {}; {:.1f}% of pairs; the largest is {}.",
-                   stored.pairs_present, path.string(), reading.description, unit_name(reading.unit),
+                   stored.pairs_present, path.string(), reading.description,
+                   io::unit_name(reading.unit),
                    100 * static_cast<double>(stored.pairs_present) / (count * count),
                    format_duration(stored.largest)));
   if (!reading.times.buffer_zones.empty()) {
@@ -156,10 +146,12 @@ TimesFile read_times(const Context& context, const fs::path& path, const Zones& 
     refuse(
         "{}: {} pairs have no time and the largest time is {}, so the router may have cut off "
         "trips that are within {}. Keep budgets and curves within the largest time, or route "
-        "again with a longer limit; or add --missing unreachable if those pairs really have no way.",
+        "again with a longer limit; or add --missing unreachable if those pairs really have no "
+        "way.",
         path.string(), stored.pairs_missing, format_duration(stored.largest),
         format_duration(options.longest_budget));
   }
+  reading.times.stored.times = stored.times.select(zones.file_rows);
   return std::move(reading.times);
 }
 

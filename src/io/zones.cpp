@@ -6,75 +6,156 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "io/columns.hpp"
+#include "io/numbers.hpp"
+#include "io/places.hpp"
 #include "io/records.hpp"
+#include "travel/selection.hpp"
 
 namespace cityties {
 namespace {
 
-/// Census tables lead with a column such as LSOA11CD or GEOID10.
-bool leads_with_codes(const io::Table& table) {
-  std::string name = io::plain_name(table.header().front());
-  name.erase(name.find_last_not_of("0123456789") + 1);
-  return name.ends_with("id") || name.ends_with("cd") || name.ends_with("code");
+using Column = std::optional<std::size_t>;
+
+struct ZoneColumns {
+  Column id;
+  Column population;
+  Column area;
+  Column city;
+  std::optional<io::PlaceColumns> places;
+};
+
+std::vector<std::size_t> present(std::initializer_list<Column> columns) {
+  std::vector<std::size_t> found;
+  for (const Column column : columns) {
+    if (column) {
+      found.push_back(*column);
+    }
+  }
+  return found;
 }
 
-bool are_distinct(const std::vector<std::string>& texts) {
-  const io::IdIndex index(texts, "");
-  return std::ranges::all_of(texts, [&](const std::string& text) {
-    return !text.empty() && &texts[index.find(text)] == &text;
+/// Census tables lead with a column such as LSOA11CD or GEOID10.
+bool leads_with_codes(const io::Records& records) {
+  std::string name = io::plain_name(records.table().header().front());
+  name.erase(name.find_last_not_of("0123456789") + 1);
+  if (!name.ends_with("id") && !name.ends_with("cd") && !name.ends_with("code")) {
+    return false;
+  }
+  const std::vector<std::string>& codes = records.texts(0);
+  const io::IdIndex index(codes, "");
+  return std::ranges::all_of(codes, [&](const std::string& code) {
+    return !code.empty() && &codes[index.find(code)] == &code;
   });
+}
+
+std::string read_ids(const io::Records& records, Column id, Zones& zones) {
+  id = !id && leads_with_codes(records) ? 0 : id;
+  zones.has_ids = id.has_value();
+  if (id) {
+    zones.file_ids = records.ids(*id);
+    return fmt::format("ids in '{}'", records.table().header()[*id]);
+  }
+  for (std::size_t row = 1; row <= records.size(); ++row) {
+    zones.file_ids.push_back(std::to_string(row));
+  }
+  return "numbered from 1, as no id column was found or named with --id-column";
+}
+
+/// Drops the rows that have no city.
+std::string read_cities(io::Records& records, std::size_t column, Zones& zones) {
+  const std::string& name = records.table().header()[column];
+  std::erase_if(zones.file_rows,
+                [&](std::uint32_t row) { return io::means_missing(records.texts(column)[row]); });
+  if (zones.file_rows.empty()) {
+    refuse("{}: column '{}' is blank throughout. Name another with --city-column.",
+           zones.file.string(), name);
+  }
+  records.keep(zones.file_rows);
+  zones.cities = records.labels(column);
+  return fmt::format("; {} cities in '{}', skipping {} rows that have none",
+                     zones.cities.names.size(), name, zones.file_ids.size() - records.size());
+}
+
+std::string read_population(const io::Records& records, std::size_t column, Zones& zones) {
+  const std::string& name = records.table().header()[column];
+  zones.population = records.amounts(column);
+  const double people = std::reduce(zones.population.begin(), zones.population.end());
+  if (people == 0) {
+    refuse("{}: column '{}' is 0 throughout. Name another with --population-column.",
+           zones.file.string(), name);
+  }
+  return fmt::format("; {:.10g} people in '{}'", people, name);
+}
+
+Zones read_columns(const Context& context, io::Table& table, const ZoneColumns& columns,
+                   const ZoneFileOptions& options) {
+  const std::optional<io::PlaceColumns> places = columns.places;
+  io::Records records(table, present({columns.id.value_or(0), columns.city}),
+                      present({columns.population, columns.area, places ? places->x : Column(),
+                               places ? places->y : Column()}));
+  Zones zones{.file = table.file(), .file_rows = std::vector<std::uint32_t>(records.size())};
+  std::iota(zones.file_rows.begin(), zones.file_rows.end(), 0);
+  std::string read = read_ids(records, columns.id, zones);
+  if (columns.city) {
+    read += read_cities(records, *columns.city, zones);
+  }
+  zones.ids = pick(zones.file_ids, zones.file_rows);
+  if (columns.population) {
+    read += read_population(records, *columns.population, zones);
+  }
+  if (columns.area) {
+    zones.area_km2 = records.amounts(*columns.area);
+    read += fmt::format("; square kilometres in '{}'", table.header()[*columns.area]);
+  }
+  if (places) {
+    zones.places = io::read_places(records, *places, options.places);
+    read +=
+        fmt::format("; {} places in '{}' and '{}'",
+                    zones.places.coordinates == Coordinates::degrees ? "geographic" : "projected",
+                    table.header()[places->x], table.header()[places->y]);
+  }
+  note(context,
+       fmt::format("Read {} zones from {}: {}.", records.size(), table.file().string(), read));
+  return zones;
 }
 
 }  // namespace
 
 Zones read_zones(const Context& context, const std::filesystem::path& file,
                  const ZoneFileOptions& options) {
-  const io::WantedColumn wanted_id{
-      .meaning = "id",
-      .usual_names = {"id", "zone_id", "zone", "taz", "geoid", "id_hex", "hex_id", "h3", "code"},
-      .option = "--id-column",
-      .given_name = options.id_column};
-  const io::WantedColumn wanted_population{
-      .meaning = "population",
-      .usual_names = {"population", "pop", "total_population", "totpop", "people", "residents"},
-      .option = "--population-column",
-      .given_name = options.population_column};
-  const auto table =
-      io::open_table(file, io::hints_for({wanted_id, wanted_population}, options.decimal_mark));
+  const io::WantedColumn id{
+      "id",
+      {"id", "zone_id", "zone", "taz", "geoid", "id_hex", "hex_id", "h3", "code", "osmid"},
+      "--id-column",
+      options.id_column};
+  const io::WantedColumn population{
+      "population",
+      {"population", "pop", "total_population", "totpop", "people", "residents"},
+      "--population-column",
+      options.population_column};
+  const io::WantedColumn area{
+      "area", {"area_km2", "area_km²", "area_sq_km", "km2"}, "--area-column", options.area_column};
+  const io::WantedColumn city{"city", {}, "--city-column", options.city_column};
+  const auto table = io::open_table(
+      file, io::hints_for({id, population, area, city, io::usual_place_names(options.places)},
+                          options.decimal_mark));
 
-  std::optional<std::size_t> id = io::find_column(*table, wanted_id);
-  std::vector<std::size_t> number_columns;
+  ZoneColumns columns{};
+  columns.id = io::find_column(*table, id);
+  columns.city = io::find_column(*table, city);
   if (options.needs_population) {
-    number_columns.push_back(io::require_column(*table, wanted_population));
+    columns.population = io::require_column(*table, population);
   }
-  const io::Records records(*table, {id.value_or(0)}, number_columns);
-  if (!id && leads_with_codes(*table) && are_distinct(records.texts(0))) {
-    id = 0;
+  if (options.needs_area) {
+    columns.area = io::require_column(*table, area);
   }
-
-  Zones zones{.file = file};
-  std::string read = fmt::format("Read {} zones from {}: ", records.size(), file.string());
-  if (id) {
-    zones.ids = records.ids(*id);
-    read += fmt::format("ids in '{}'", table->header()[*id]);
-  } else {
-    for (std::size_t row = 1; row <= records.size(); ++row) {
-      zones.ids.push_back(std::to_string(row));
-    }
-    read += "numbered from 1, as no id column was found or named with --id-column";
+  if (options.needs_places != Need::no) {
+    columns.places = io::find_place_columns(*table, options.places);
   }
-  if (options.needs_population) {
-    zones.population = records.amounts(number_columns.front());
-    const double people = std::reduce(zones.population.begin(), zones.population.end());
-    const std::string& name = table->header()[number_columns.front()];
-    if (people == 0) {
-      refuse("{}: column '{}' is 0 throughout. Name another with --population-column.",
-             file.string(), name);
-    }
-    read += fmt::format("; {:.10g} people in '{}'", people, name);
+  if (options.needs_places == Need::yes && !columns.places) {
+    io::refuse_no_places(*table);
   }
-  note(context, read + ".");
-  return zones;
+  return read_columns(context, *table, columns, options);
 }
 
 }  // namespace cityties

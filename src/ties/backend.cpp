@@ -54,8 +54,8 @@ Backend open_backend(const Context& context, const TravelSource& source, const P
 
   Context fitted = context;
   const double spare_bytes = static_cast<double>(memory_limit(context)) - shared_bytes;
-  fitted.threads = static_cast<int>(
-      std::clamp<double>(spare_bytes / thread_bytes, 1, thread_count(context)));
+  fitted.threads =
+      static_cast<int>(std::clamp<double>(spare_bytes / thread_bytes, 1, thread_count(context)));
   fitted.memory_bytes = static_cast<std::size_t>(spare_bytes);
 
   auto on_cpu = cpu::make_ranker(job, [&source] { return source.reader(); }, fitted.threads);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "core/device.hpp"
@@ -36,29 +37,39 @@ void check_options(const TieOptions& options, std::size_t zones, Incoming incomi
   }
 }
 
-/// The order in which zones are ranked, which keeps each city together.
+/// The order in which zones are ranked: city by city, and within each as the source prefers.
 struct Arrangement {
   std::vector<std::uint32_t> order;
   std::vector<std::uint32_t> city_starts;
 };
 
-Arrangement arrange(const TravelSource& source, const std::vector<std::uint32_t>& cities) {
-  Arrangement arrangement{.order = std::vector<std::uint32_t>(source.zones()), .city_starts = {0}};
-  std::vector<std::uint32_t>& order = arrangement.order;
-  std::iota(order.begin(), order.end(), 0);
-  if (!cities.empty()) {
-    std::ranges::stable_sort(order, {}, [&](std::uint32_t zone) { return cities[zone]; });
-    for (std::uint32_t i = 1; i < order.size(); ++i) {
-      if (cities[order[i]] != cities[order[i - 1]]) {
-        arrangement.city_starts.push_back(i);
-      }
-    }
-    if (cities[order.back()] + std::size_t{1} != arrangement.city_starts.size()) {
-      refuse("{} cities have zones, but one is number {}. Number them from 0 without gaps.",
-             arrangement.city_starts.size(), cities[order.back()]);
-    }
+Arrangement arrange(const TravelSource& source, const TieOptions& options) {
+  struct Entry {
+    std::uint64_t locality;
+    std::uint32_t city;
+    std::uint32_t zone;
+  };
+  std::vector<Entry> entries(source.zones());
+  for (std::uint32_t zone = 0; zone < source.zones(); ++zone) {
+    entries[zone] = {source.locality_key(zone), options.cities.empty() ? 0 : options.cities[zone],
+                     zone};
   }
-  arrangement.city_starts.push_back(source.zones());
+  std::ranges::sort(entries, {},
+                    [](Entry entry) { return std::tuple(entry.city, entry.locality, entry.zone); });
+
+  const std::size_t cities = std::max(options.city_count, entries.back().city + std::size_t{1});
+  if (cities > source.zones() + options.city_count) {
+    refuse("A city is number {}, but there are only {} zones. Number cities from 0.", cities - 1,
+           source.zones());
+  }
+  Arrangement arrangement{.order = {}, .city_starts = std::vector<std::uint32_t>(cities + 1)};
+  arrangement.order.reserve(entries.size());
+  for (const Entry& entry : entries) {
+    arrangement.order.push_back(entry.zone);
+    ++arrangement.city_starts[entry.city + 1];
+  }
+  std::vector<std::uint32_t>& starts = arrangement.city_starts;
+  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
   return arrangement;
 }
 
@@ -102,15 +113,16 @@ Ties read_tally(const Plan& plan, const Tally& tally, const Crowd& crowd,
 
 /// Counts again on the CPU. If the CPU made the first count by counting, this one sorts.
 void verify(const Context& context, const TravelSource& source, Plan plan, Device first_device,
-            Tally& first, const std::vector<std::size_t>& kept_limits, double other_bytes) {
+            Tally& first, double other_bytes) {
   Context on_cpu = context;
   on_cpu.device = Device::cpu;
+  on_cpu.checkpoint_folder.clear();
   if (first_device == Device::cpu) {
     plan.job.ranking = Ranking::sorting;
   }
   const Backend backend = open_backend(on_cpu, source, plan, other_bytes);
-  Tally second(plan, kept_limits);
-  run_pass(on_cpu, plan, *backend.ranker, second);
+  Tally second(plan);
+  run_pass(on_cpu, plan, source, *backend.ranker, second);
   if (!std::ranges::equal(first.words(), second.words())) {
     refuse_disagreement();
   }
@@ -124,7 +136,7 @@ Ties count_crowd_ties(const Context& context, const TravelTimes& times, Crowd cr
   for (const std::uint32_t zone : options.buffer_zones) {
     crowd.seekers[zone] = 0;
   }
-  const auto [order, city_starts] = arrange(times.source(), options.cities);
+  const auto [order, city_starts] = arrange(times.source(), options);
   const TravelTimes arranged = times.select(order);
   for (std::vector<double>* part : {&crowd.met, &crowd.selves, &crowd.seekers}) {
     *part = pick(*part, order);
@@ -132,32 +144,34 @@ Ties count_crowd_ties(const Context& context, const TravelTimes& times, Crowd cr
 
   std::vector<Duration> reached = options.curve;
   reached.insert(reached.end(), options.budgets.begin(), options.budgets.end());
-  const Plan plan = make_plan(
+  Plan plan = make_plan(
       arranged.source().scale(), crowd,
       {.ranking = options.ranking,
        .valued = incoming == Incoming::count ? options.budgets : std::span<const Duration>(),
        .reached = reached,
        .city_starts = city_starts});
-  std::vector<std::size_t> kept_limits(options.budgets.size());
-  std::ranges::transform(options.budgets, kept_limits.begin(),
-                         [&](Duration budget) { return plan.limit_of(budget); });
+  for (const Duration budget : options.budgets) {
+    plan.kept_limits.push_back(plan.limit_of(budget));
+  }
 
   const std::size_t tallies = context.verify ? 2 : 1;
-  const std::size_t words = tallies * Tally::words_needed(plan, kept_limits.size()) +
+  const std::size_t words = tallies * Tally::words_needed(plan) +
                             (4 + 3 * options.budgets.size()) * order.size();  // crowd and results
   const double other_bytes = static_cast<double>(words * sizeof(double)) + pass_bytes(plan);
   Backend backend = open_backend(context, arranged.source(), plan, other_bytes);
-  Tally tally(plan, kept_limits);
-  run_pass(context, plan, *backend.ranker, tally);
+  Tally tally(plan);
+  std::filesystem::path checkpoint =
+      run_pass(context, plan, arranged.source(), *backend.ranker, tally);
   const Ranking ranking = backend.ranker->ranking();
   backend.ranker.reset();
   if (context.verify) {
-    verify(context, arranged.source(), plan, backend.device, tally, kept_limits, other_bytes);
+    verify(context, arranged.source(), plan, backend.device, tally, other_bytes);
   }
 
   Ties ties = read_tally(plan, tally, crowd, order, options);
   ties.device = backend.device;
   ties.ranking = ranking;
+  ties.checkpoint = std::move(checkpoint);
   return ties;
 }
 

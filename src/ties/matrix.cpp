@@ -36,9 +36,8 @@ Maker times_maker(const Context& context, const TravelSource& source, Duration b
   const TimeScale& scale = source.scale();
   const double giga_pairs = 1e-9 * source.zones() * source.zones();
   const double download_ns = TravelSource::streaming_ns_per_byte * 4;
-  const Device device = choose_device(
-      context,
-      {.one_core = giga_pairs * costs.cpu_ns, .gpu = giga_pairs * (costs.gpu_ns + download_ns)});
+  const Device device = choose_device(context, {.one_core = giga_pairs * costs.cpu_ns,
+                                                .gpu = giga_pairs * (costs.gpu_ns + download_ns)});
   cuda::RowFiller fill = row_filler(source, thread_count(context));
   if (device == Device::gpu) {
     fill = [rows = source.device_rows(context)](Range origins, void* destination) {

@@ -30,6 +30,8 @@ struct Plan {
   TimeScale scale;
   /// A power of two: a Pull of this much is one tie.
   double pull_per_tie = 1;
+  /// The limits, by index, at which each zone's reach is kept.
+  std::vector<std::size_t> kept_limits{};
 
   /// Where a requested budget stands among the job's limits, and among its bands.
   [[nodiscard]] std::size_t limit_of(Duration budget) const;

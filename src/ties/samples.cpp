@@ -79,7 +79,10 @@ Ties estimate_as_paper(const Context& context, const TravelTimes& times, double 
   const Ties sample =
       count_crowd_ties(context, times, whole_population(ones, ones.size()), all, Incoming::skip);
 
-  Ties ties{.device = sample.device, .ranking = sample.ranking, .population = population};
+  Ties ties{.device = sample.device,
+            .ranking = sample.ranking,
+            .population = population,
+            .checkpoint = sample.checkpoint};
   CityTies& city = ties.cities.emplace_back(population);
   for (const BudgetTies& reach : sample.budgets) {
     if (ties.budgets.size() < options.budgets.size()) {

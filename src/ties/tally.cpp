@@ -27,18 +27,17 @@ double ties_per_person(double others) {
          psi_of_2;
 }
 
-std::size_t Tally::words_needed(const Plan& plan, std::size_t kept_limits) {
+std::size_t Tally::words_needed(const Plan& plan) {
   const RankingJob& job = plan.job;
-  return (job.bands.size() + kept_limits) * job.zones() +
+  return (job.bands.size() + plan.kept_limits.size()) * job.zones() +
          2 * (job.city_starts.size() - 1) * job.limits.size();
 }
 
-Tally::Tally(const Plan& plan, std::vector<std::size_t> kept_limits)
+Tally::Tally(const Plan& plan)
     : plan_(plan),
-      kept_limits_(std::move(kept_limits)),
-      words_(words_needed(plan, kept_limits_.size())),
+      words_(words_needed(plan)),
       reach_start_(plan.job.bands.size() * plan.job.zones()),
-      totals_start_(reach_start_ + kept_limits_.size() * plan.job.zones()) {}
+      totals_start_(reach_start_ + plan.kept_limits.size() * plan.job.zones()) {}
 
 void Tally::add_rows(int threads, Range origins, std::span<const Heads> reach) {
   const RankingJob& job = plan_.job;
@@ -46,10 +45,10 @@ void Tally::add_rows(int threads, Range origins, std::span<const Heads> reach) {
   const std::size_t chunk_rows = std::max<std::size_t>(64, 8192 / limits);
   parallel_chunks(threads, origins.size(), chunk_rows,
                   [&](std::uint32_t begin, std::uint32_t end, std::size_t /*thread*/) {
-                    for (std::size_t kept = 0; kept < kept_limits_.size(); ++kept) {
+                    for (std::size_t kept = 0; kept < plan_.kept_limits.size(); ++kept) {
                       Heads* zones = &words_[reach_start_ + kept * job.zones() + origins.begin];
                       for (std::size_t row = begin; row < end; ++row) {
-                        zones[row] = reach[row * limits + kept_limits_[kept]];
+                        zones[row] = reach[row * limits + plan_.kept_limits[kept]];
                       }
                     }
                     add_totals({origins.begin + begin, origins.begin + end},
@@ -61,8 +60,10 @@ void Tally::add_totals(Range origins, const Heads* reach) {
   const RankingJob& job = plan_.job;
   const std::size_t limits = job.limits.size();
   std::vector<std::uint64_t> sums(2 * limits);
-  std::size_t city =
-      std::ranges::upper_bound(job.city_starts, origins.begin) - job.city_starts.begin() - 1;
+  const auto city_of = [&](std::uint32_t zone) -> std::size_t {
+    return std::ranges::upper_bound(job.city_starts, zone) - job.city_starts.begin() - 1;
+  };
+  std::size_t city = city_of(origins.begin);
   for (std::uint32_t origin = origins.begin; origin < origins.end; ++origin, reach += limits) {
     std::int64_t whole = 0;
     std::int64_t fraction = 0;
@@ -81,7 +82,7 @@ void Tally::add_totals(Range origins, const Heads* reach) {
         std::atomic_ref(words_[totals_start_ + city * sums.size() + i])
             .fetch_add(std::exchange(sums[i], 0), std::memory_order_relaxed);
       }
-      ++city;
+      city = city_of(origin + 1);
     }
   }
 }

@@ -17,10 +17,9 @@ double ties_per_person(double others);
 /// the same bits in any order.
 class Tally {
  public:
-  /// `kept_limits` are those, by index, at which each zone's reach is kept.
-  Tally(const Plan& plan, std::vector<std::size_t> kept_limits);
+  explicit Tally(const Plan& plan);
 
-  static std::size_t words_needed(const Plan& plan, std::size_t kept_limits);
+  static std::size_t words_needed(const Plan& plan);
 
   /// Takes in reach[origin][limit], as a ranker gave it.
   void add_rows(int threads, Range origins, std::span<const Heads> reach);
@@ -41,7 +40,6 @@ class Tally {
   void add_totals(Range origins, const Heads* reach);
 
   const Plan& plan_;
-  std::vector<std::size_t> kept_limits_;
   /// The pull, then reach[kept][zone], then totals[city][limit] as a whole and a fractional word.
   std::vector<std::uint64_t> words_;
   std::size_t reach_start_;

@@ -157,7 +157,9 @@ bool PairRow::empty() const {
 }
 
 std::size_t PairRow::bytes() const {
-  const auto bytes_of = []<class T>(const std::vector<T>& row) { return row.capacity() * sizeof(T); };
+  const auto bytes_of = []<class T>(const std::vector<T>& row) {
+    return row.capacity() * sizeof(T);
+  };
   return bytes_of(destinations_) + std::visit(bytes_of, times_);
 }
 

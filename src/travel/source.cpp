@@ -52,6 +52,15 @@ std::shared_ptr<const TravelSource> TravelSource::select(
   return select_from_rows(shared_from_this(), chosen);
 }
 
+void TravelSource::identify(Fingerprint& fingerprint) const {
+  const cuda::RowFiller fill = row_filler(*this, 1);
+  std::vector<std::byte> row(size_of(scale_.type) * zones_);
+  for (std::uint32_t origin = 0; origin < zones_; ++origin) {
+    fill({origin, origin + 1}, row.data());
+    fingerprint.add(row);
+  }
+}
+
 void read_whole_rows(cpu::RowReader& reader, TimeType type, const cpu::RowRequest& request,
                      void* rows) {
   with_time_type(type, [&]<class Time>(Time) {
@@ -78,25 +87,25 @@ void read_whole_rows(cpu::RowReader& reader, TimeType type, const cpu::RowReques
 
 cuda::RowFiller row_filler(const TravelSource& source, int threads) {
   using Readers = std::vector<std::unique_ptr<cpu::RowReader>>;
-  return [&source, threads, readers = std::make_shared<Readers>(threads)](Range origins,
-                                                                          void* rows) {
-    const TimeType type = source.scale().type;
-    const std::size_t row_bytes = size_of(type) * source.zones();
-    parallel_chunks(
-        threads, origins.size(), cpu::task_rows,
-        [&](std::uint32_t begin, std::uint32_t end, std::size_t thread) {
-          std::unique_ptr<cpu::RowReader>& reader = (*readers)[thread];
-          if (!reader) {
-            reader = source.reader();
-          }
-          for (std::uint32_t row = begin; row < end; row += cpu::group_rows) {
-            const Range group{origins.begin + row,
-                              origins.begin + std::min(end, row + cpu::group_rows)};
-            read_whole_rows(*reader, type, {.origins = group, .destinations = {0, source.zones()}},
-                            static_cast<std::byte*>(rows) + row * row_bytes);
-          }
-        });
-  };
+  return
+      [&source, threads, readers = std::make_shared<Readers>(threads)](Range origins, void* rows) {
+        const TimeType type = source.scale().type;
+        const std::size_t row_bytes = size_of(type) * source.zones();
+        parallel_chunks(threads, origins.size(), cpu::task_rows,
+                        [&](std::uint32_t begin, std::uint32_t end, std::size_t thread) {
+                          std::unique_ptr<cpu::RowReader>& reader = (*readers)[thread];
+                          if (!reader) {
+                            reader = source.reader();
+                          }
+                          for (std::uint32_t row = begin; row < end; row += cpu::group_rows) {
+                            const Range group{origins.begin + row,
+                                              origins.begin + std::min(end, row + cpu::group_rows)};
+                            read_whole_rows(*reader, type,
+                                            {.origins = group, .destinations = {0, source.zones()}},
+                                            static_cast<std::byte*>(rows) + row * row_bytes);
+                          }
+                        });
+      };
 }
 
 std::uint32_t checked_zone_count(std::size_t zones) {
@@ -122,7 +131,7 @@ TravelTimes TravelTimes::select(std::span<const std::uint32_t> chosen) const {
 }
 
 TravelTimes TravelTimes::keep_on_gpu(const Context& context) const {
-  require_gpu();
+  require_gpu(context);
   return TravelTimes(std::make_shared<KeptOnGpu>(context, source_));
 }
 

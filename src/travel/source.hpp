@@ -7,6 +7,7 @@
 
 #include "cityties/context.hpp"
 #include "cityties/travel.hpp"
+#include "core/fingerprint.hpp"
 #include "cpu/rows.hpp"
 #include "cuda/gpu.hpp"
 #include "travel/time_scale.hpp"
@@ -45,6 +46,12 @@ class TravelSource : public std::enable_shared_from_this<TravelSource> {
   /// As TravelTimes::select. By default each row is read whole and picked from.
   [[nodiscard]] virtual std::shared_ptr<const TravelSource> select(
       std::span<const std::uint32_t> chosen) const;
+
+  /// Rows are fastest with the zones in the order of these keys.
+  [[nodiscard]] virtual std::uint64_t locality_key(std::uint32_t /*zone*/) const { return 0; }
+
+  /// Adds all that the times depend on. By default that is every row.
+  virtual void identify(Fingerprint& fingerprint) const;
 
  private:
   std::uint32_t zones_;

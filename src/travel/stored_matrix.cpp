@@ -75,7 +75,8 @@ class ConvertingReader final : public BufferedReader {
           }
         }
       }
-      return Numbers(std::span<const T>(rows + (origin - transposed_origins_.begin) * zones, zones));
+      return Numbers(
+          std::span<const T>(rows + (origin - transposed_origins_.begin) * zones, zones));
     };
     return std::visit(transpose, matrix_.values);
   }

@@ -19,8 +19,8 @@ double TimeScale::to_minutes(double value) const {
   if (unit >= minute) {
     return value * cityties::to_minutes(unit) / steps_per_unit;
   }
-  return value / (steps_per_unit * static_cast<double>(minute.count()) /
-                  static_cast<double>(unit.count()));
+  return value /
+         (steps_per_unit * static_cast<double>(minute.count()) / static_cast<double>(unit.count()));
 }
 
 }  // namespace cityties

@@ -31,9 +31,7 @@ def test_hand_worked_city(cityties):
     assert list(cityties.rows("out/curve.csv")[0]) == [
         *("city", "population", "budget_min", "total_ties")
     ]
-    assert cityties.column("out/curve.csv", "total_ties") == approx(
-        [4.25, 419 / 60, 419 / 60, 7.6]
-    )
+    assert cityties.column("out/curve.csv", "total_ties") == approx([4.25, 419 / 60, 419 / 60, 7.6])
 
 
 def test_belo_horizonte(cityties, cities):

@@ -45,12 +45,16 @@ def test_text_layouts_give_the_same_ties(cityties, content, options):
 
 def test_a_first_row_of_times_is_not_taken_for_labels(cityties):
     cityties.write("times.csv", "0,1,2\n1,0,1\n2,1,0\n")
-    cityties.summary("matrix --zones zones.csv --times times.csv --time-unit min --write times -o m.npy")
+    cityties.summary(
+        "matrix --zones zones.csv --times times.csv --time-unit min --write times -o m.npy"
+    )
     assert np.load(cityties.folder / "m.npy").tolist() == [[0, 1, 2], [1, 0, 1], [2, 1, 0]]
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
-@pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8"])
+@pytest.mark.parametrize(
+    "dtype", ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8"]
+)
 def test_npy_of_any_usual_type(cityties, dtype, order):
     times = np.nan_to_num(MATRIX, posinf=0).astype(dtype, order=order)
     times[2, 0] = np.nan if dtype[0] == "f" else np.iinfo(dtype).max
@@ -139,7 +143,9 @@ def test_parquet_keeps_64_bit_ids(cityties, id_type):
         return pa.array([str(v) if "string" in str(id_type) else v for v in values], id_type)
 
     times = pa.array([10, 10, 10, 20, 5.8, None], pa.float32())
-    table = pa.table({"t_min": times, "to": ids([b, c, a, c, b, a]), "from": ids([a, a, b, b, c, c])})
+    table = pa.table(
+        {"t_min": times, "to": ids([b, c, a, c, b, a]), "from": ids([a, a, b, b, c, c])}
+    )
     pyarrow.parquet.write_table(table, cityties.folder / "times.parquet")
     assert cityties.total(RUN, "times.parquet") == TOTAL
     assert cityties.total("--zones zones.csv --times times.parquet --budget 5.8min") == approx(4.25)
@@ -190,4 +196,6 @@ def test_partitioned_parquet_from_r5r(cityties, cities):
     cityties.write("zones.csv", "id,pop\n" + "".join(f"{i},1\n" for i in {*origins, *destinations}))
     near = (table["travel_time"].to_numpy() <= 15) & (np.array(origins) != np.array(destinations))
     others = np.unique(np.array(origins)[near], return_counts=True)[1]
-    assert cityties.total(RUN, folder, "--buffer") == approx((digamma(others + 2) - digamma(2)).sum())
+    assert cityties.total(RUN, folder, "--buffer") == approx(
+        (digamma(others + 2) - digamma(2)).sum()
+    )

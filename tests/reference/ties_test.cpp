@@ -30,7 +30,8 @@ TEST(ReferenceTies, IsTheMeanOverAllAttributeOrders) {
       for (std::size_t j = 0; j < 6; ++j) {
         bool tied = city.minutes[i][j] <= 70 && attributes[j] > attributes[i];
         for (std::size_t k = 0; k < 6; ++k) {
-          tied = tied && (city.minutes[i][k] >= city.minutes[i][j] || attributes[k] < attributes[j]);
+          tied =
+              tied && (city.minutes[i][k] >= city.minutes[i][j] || attributes[k] < attributes[j]);
         }
         ties += tied ? 1 : 0;
       }

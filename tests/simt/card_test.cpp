@@ -58,8 +58,9 @@ TEST_F(EmulatedCard, AutomaticChoiceTriesTheCardFirst) {
   const TravelTimes kept = times_of(gpu, large).keep_on_gpu(gpu);
   simt::card().corrupts_results = true;
   EXPECT_THROW(count_ties(automatic, kept, large.population, {.budgets = {30min}}), DeviceError);
-  EXPECT_EQ(count_ties(automatic, times_of(gpu, small), small.population, {.budgets = {30min}}).device,
-            Device::cpu);
+  EXPECT_EQ(
+      count_ties(automatic, times_of(gpu, small), small.population, {.budgets = {30min}}).device,
+      Device::cpu);
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ extern "C" {
 [[gnu::weak]] void __tsan_switch_to_fiber(void* fiber, unsigned flags);
 [[gnu::weak]] void __tsan_acquire(void* clock);
 [[gnu::weak]] void __tsan_release(void* clock);
-[[gnu::weak]] void __sanitizer_start_switch_fiber(void** saved, const void* stack, std::size_t size);
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void** saved, const void* stack,
+                                                  std::size_t size);
 [[gnu::weak]] void __sanitizer_finish_switch_fiber(void* saved, const void** stack,
                                                    std::size_t* size);
 }
@@ -144,9 +145,9 @@ void create(Thread& thread, unsigned index) {
     thread.strand.tsan_fiber = __tsan_create_fiber(0);
   }
   const std::size_t stagger = std::size_t{index % 16} * 256;  // spreads the stacks over cache sets
-  thread.other =
-      context::fiber(std::allocator_arg, context::preallocated(top - stagger, stack.size - stagger, stack),
-                     allocator, run_thread);
+  thread.other = context::fiber(std::allocator_arg,
+                                context::preallocated(top - stagger, stack.size - stagger, stack),
+                                allocator, run_thread);
 }
 
 /// Lets the threads go on if all of them wait for `what` at one place.
@@ -182,7 +183,8 @@ void run_block(Block& block) {
   } while (release_all(threads, Waiting::block));
   if (!release_all(threads, Waiting::next_launch)) {
     const std::source_location place = threads.front().place;
-    static_cast<void>(std::fprintf(stderr, "thread 0 is at %s:%u\n", place.file_name(), place.line()));
+    static_cast<void>(
+        std::fprintf(stderr, "thread 0 is at %s:%u\n", place.file_name(), place.line()));
     fail("divergent barrier");
   }
 }
@@ -226,7 +228,8 @@ void run_grid(GridShape shape, const std::function<void()>& kernel) {
     machine.scheduler.tsan_fiber = __tsan_get_current_fiber();
   }
   for (unsigned first = 0; first < shape.blocks; first += wave_blocks) {
-    const std::span wave = std::span(machine.wave).first(std::min(wave_blocks, shape.blocks - first));
+    const std::span wave =
+        std::span(machine.wave).first(std::min(wave_blocks, shape.blocks - first));
     for (unsigned i = 0; i < wave.size(); ++i) {
       prepare(wave[i], first + i);
     }

@@ -1,5 +1,6 @@
 #include "support/cities.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
@@ -40,6 +41,43 @@ City random_city(const CityRecipe& recipe) {
     }
   }
   return city;
+}
+
+City cut_into_cities(City city, std::span<const std::uint32_t> cities) {
+  for (std::size_t a = 0; a < cities.size(); ++a) {
+    for (std::size_t b = 0; b < cities.size(); ++b) {
+      city.minutes[a][b] = cities[a] == cities[b] ? city.minutes[a][b] : never;
+    }
+  }
+  return city;
+}
+
+Places random_places(std::size_t count, Coordinates coordinates, double spread,
+                     std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::normal_distribution<double> normal(0, spread);
+  Places places{.coordinates = coordinates};
+  for (std::size_t i = 0; i < count; ++i) {
+    places.x.push_back(normal(random));
+    const double y = 50 + normal(random);
+    places.y.push_back(coordinates == Coordinates::degrees ? std::clamp(y, -90.0, 90.0) : y);
+  }
+  return places;
+}
+
+Network random_streets(std::uint32_t side, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  const std::uint32_t nodes = side * side;
+  Network network{.nodes = nodes};
+  for (std::uint32_t node = 0; node < nodes; ++node) {
+    for (const std::uint32_t step : {1U, side, nodes - 1, nodes - side, 1U}) {
+      if (random() % 4 != 0) {
+        const double seconds = random() % 20 == 0 ? 0 : static_cast<double>(random() % 1200) / 10;
+        network.links.push_back({node, (node + step) % nodes, seconds});
+      }
+    }
+  }
+  return network;
 }
 
 std::vector<double> flatten(const reference::Matrix& matrix) {

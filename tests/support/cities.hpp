@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "cityties/network.hpp"
 #include "cityties/stored_times.hpp"
 #include "reference/ties.hpp"
 
@@ -38,6 +39,15 @@ struct CityRecipe {
 /// Asymmetric times of up to 2 hours, a tenth of them missing, with a diagonal that is not always
 /// the shortest. Some zones are empty.
 City random_city(const CityRecipe& recipe);
+
+/// The city with no way between zones of different cities.
+City cut_into_cities(City city, std::span<const std::uint32_t> cities);
+
+/// A Gaussian cloud, with `spread` in the coordinates' own unit.
+Places random_places(std::size_t count, Coordinates coordinates, double spread, std::uint64_t seed);
+
+/// A square grid with missing, one-way, parallel and instant links, in tenths of a second.
+Network random_streets(std::uint32_t side, std::uint64_t seed);
 
 /// A view that owns its values.
 template <class T>

@@ -18,7 +18,8 @@ testing::AssertionResult are_close(std::span<const double> actual, std::span<con
     return testing::AssertionFailure() << actual.size() << " values, not " << expected.size();
   }
   for (std::size_t i = 0; i < actual.size(); ++i) {
-    const bool same = actual[i] == expected[i] || (std::isnan(actual[i]) && std::isnan(expected[i]));
+    const bool same =
+        actual[i] == expected[i] || (std::isnan(actual[i]) && std::isnan(expected[i]));
     const bool near = std::isfinite(expected[i]) &&
                       std::abs(actual[i] - expected[i]) <= tolerance * std::abs(expected[i]);
     if (!same && !near) {
@@ -53,6 +54,17 @@ void expect_matches_reference(const Ties& ties, const City& city, const TieOptio
     }
     const double expected = reference_at(options.curve[i]).total;
     EXPECT_NEAR(total, expected, 1e-10 * expected) << format_duration(options.curve[i]);
+  }
+}
+
+void expect_rounded_from(const reference::Matrix& minutes, const reference::Matrix& exact_seconds,
+                         double slack_seconds) {
+  const std::vector<double> actual = flatten(minutes);
+  const std::vector<double> exact = flatten(exact_seconds);
+  ASSERT_EQ(actual.size(), exact.size());
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    ASSERT_GE(60 * actual[i], exact[i] - slack_seconds) << "pair " << i;
+    ASSERT_LE(60 * actual[i], exact[i] + slack_seconds + 1) << "pair " << i;
   }
 }
 

@@ -20,16 +20,21 @@ class OnEachDevice : public testing::TestWithParam<Device> {
   Context context{.device = GetParam()};
 };
 
-#define CITYTIES_ON_EACH_DEVICE(Suite)                                               \
-  class Suite : public OnEachDevice {};                                              \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Device::cpu, Device::gpu),       \
-                           [](const auto& info) { return info.param == Device::gpu ? "gpu" : "cpu"; })
+#define CITYTIES_ON_EACH_DEVICE(Suite)                    \
+  class Suite : public OnEachDevice {};                   \
+  INSTANTIATE_TEST_SUITE_P(                               \
+      , Suite, testing::Values(Device::cpu, Device::gpu), \
+      [](const auto& info) { return info.param == Device::gpu ? "gpu" : "cpu"; })
 
 /// Each value is within a relative `tolerance`, or both are NaN.
 testing::AssertionResult are_close(std::span<const double> actual, std::span<const double> expected,
                                    double tolerance);
 
 void expect_matches_reference(const Ties& ties, const City& city, const TieOptions& options);
+
+/// Each time is what rounding up gives from within `slack_seconds` of the exact one.
+void expect_rounded_from(const reference::Matrix& minutes, const reference::Matrix& exact_seconds,
+                         double slack_seconds);
 
 /// Bit for bit.
 void expect_identical(const Ties& first, const Ties& second);

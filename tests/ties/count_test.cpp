@@ -73,7 +73,8 @@ TEST_P(CountTies, TakesRowsLongerThanABlock) {
 }
 
 TEST_P(CountTies, GivesTheSameBitsByEitherRankingOnAnyThreadsAndDevice) {
-  const City city = random_city({.zones = 90, .steps_per_minute = 60, .people = People::fractional});
+  const City city =
+      random_city({.zones = 90, .steps_per_minute = 60, .people = People::fractional});
   TieOptions options{.budgets = {25min, 50min}, .curve = {10min, 100min}};
   const Ties first = count({.device = Device::cpu, .threads = 1}, city, options);
   for (const Ranking ranking : {Ranking::counting, Ranking::sorting}) {
@@ -102,8 +103,8 @@ TEST_P(CountTies, CountsATimeEqualToTheBudget) {
     const std::vector<double> minutes{0, 5.8, other, 0};
     const std::vector<float> single(minutes.begin(), minutes.end());
     for (const MatrixView& view : {view_of(minutes, 2), view_of(single, 2)}) {
-      const Ties ties = count_ties(context, stored_matrix(context, view).times, std::array{1.0, 1.0},
-                                   {.budgets = {348s, 347s}});
+      const Ties ties = count_ties(context, stored_matrix(context, view).times,
+                                   std::array{1.0, 1.0}, {.budgets = {348s, 347s}});
       EXPECT_NEAR(ties.budgets[0].total, 0.5, 1e-14);
       EXPECT_EQ(ties.budgets[1].total, 0);
     }
@@ -134,12 +135,7 @@ TEST_P(CountTies, KeepsTiesWithinEachCity) {
   for (std::uint32_t zone = 0; zone < 75; ++zone) {
     options.cities.push_back(zone == 40 ? 3 : zone * zone % 7 % 3);
   }
-  City apart = region;
-  for (std::size_t a = 0; a < 75; ++a) {
-    for (std::size_t b = 0; b < 75; ++b) {
-      apart.minutes[a][b] = options.cities[a] == options.cities[b] ? apart.minutes[a][b] : never;
-    }
-  }
+  const City apart = cut_into_cities(region, options.cities);
   for (const Ranking ranking : {Ranking::counting, Ranking::sorting}) {
     options.ranking = ranking;
     const Ties ties = count(context, region, options);
@@ -166,9 +162,9 @@ TEST_P(CountTies, IgnoresTheOrderOfZones) {
   std::ranges::shuffle(order, std::mt19937(12));
   const TieOptions options{.budgets = {45min}};
   const BudgetTies plain = count(context, city, options).budgets[0];
-  const BudgetTies shuffled =
-      count_ties(context, times_of(context, city).select(order), pick(city.population, order), options)
-          .budgets[0];
+  const BudgetTies shuffled = count_ties(context, times_of(context, city).select(order),
+                                         pick(city.population, order), options)
+                                  .budgets[0];
   EXPECT_EQ(shuffled.total, plain.total);
   EXPECT_EQ(shuffled.incoming, pick(plain.incoming, order));
   EXPECT_NEAR(std::reduce(plain.incoming.begin(), plain.incoming.end()) / plain.total, 1, 1e-10);
@@ -183,7 +179,8 @@ TEST_P(CountTies, GivesNoTiesWhereNobodyLives) {
 }
 
 TEST(CountTiesOnCpu, GivesTheSameBitsWithEveryInstructionSet) {
-  const City city = random_city({.zones = 300, .steps_per_minute = 10, .people = People::fractional});
+  const City city =
+      random_city({.zones = 300, .steps_per_minute = 10, .people = People::fractional});
   const Context context{.device = Device::cpu};
   const TieOptions options{.budgets = {30min, 1h}};
   const Ties best = count(context, city, options);
@@ -208,7 +205,7 @@ TEST(CountTiesOnCpu, RefusesWhatMakesNoSense) {
   EXPECT_TRUE(is_refused(counting({1, 2, 1e13}, hour), "past the limit"));
   EXPECT_TRUE(is_refused(counting({1, 2, 3}, {}), "No budget"));
   EXPECT_TRUE(is_refused(counting({1, 2, 3}, {.budgets = {-1h}}), "not between"));
-  EXPECT_TRUE(is_refused(counting({1, 2, 3}, {.budgets = {1h}, .cities = {0, 2, 2}}), "gaps"));
+  EXPECT_TRUE(is_refused(counting({1, 2, 3}, {.budgets = {1h}, .cities = {0, 9, 2}}), "number 9"));
 }
 
 TEST(CountTiesOnCpu, ReportsRisingProgressAndStopsWhenTheCallbackThrows) {

@@ -20,13 +20,13 @@ struct Blocks {
 
 Blocks compute(const Context& context, const City& city, const MatrixOptions& options) {
   Blocks blocks;
-  const Device device = compute_matrix(
-      context, times_of(context, city), city.population, options,
-      [&](std::size_t first_row, std::span<const double> values) {
-        EXPECT_EQ(first_row * city.population.size(), blocks.entries.size());
-        blocks.entries.insert(blocks.entries.end(), values.begin(), values.end());
-        ++blocks.count;
-      });
+  const Device device =
+      compute_matrix(context, times_of(context, city), city.population, options,
+                     [&](std::size_t first_row, std::span<const double> values) {
+                       EXPECT_EQ(first_row * city.population.size(), blocks.entries.size());
+                       blocks.entries.insert(blocks.entries.end(), values.begin(), values.end());
+                       ++blocks.count;
+                     });
   EXPECT_EQ(device, context.device);
   return blocks;
 }

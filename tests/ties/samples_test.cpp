@@ -20,12 +20,14 @@ TEST_P(EstimateTies, FollowsThePapersEquationsByHand) {
   const Ties ties = estimate_ties(context, times_of(context, hand_worked_city()), 30,
                                   Estimator::paper, {.budgets = {15min}, .curve = {1h}});
   EXPECT_NEAR(ties.budgets[0].total, 30 * (std::log(5) + std::log(12) / 3) + 6 / (7.0 / 3), 1e-12);
-  EXPECT_NEAR(ties.cities[0].curve[0], 30 * (std::log(5) + std::log(18) / 3) + 6 / (8.0 / 3), 1e-12);
+  EXPECT_NEAR(ties.cities[0].curve[0], 30 * (std::log(5) + std::log(18) / 3) + 6 / (8.0 / 3),
+              1e-12);
   const std::array outgoing{10 * std::log(16), 10 * std::log(11), 10 * std::log(11)};
   EXPECT_TRUE(are_close(ties.budgets[0].outgoing, outgoing, 1e-14));
   // Every pair in reach has sample rank 0. The second point is the end of two, the others of one.
   const double quarter = std::reduce(outgoing.begin(), outgoing.end()) / 4;
-  EXPECT_TRUE(are_close(ties.budgets[0].incoming, std::array{quarter, 2 * quarter, quarter}, 1e-14));
+  EXPECT_TRUE(
+      are_close(ties.budgets[0].incoming, std::array{quarter, 2 * quarter, quarter}, 1e-14));
 }
 
 TEST_P(EstimateTies, WeighsIncomingTiesByTheSampleRank) {
@@ -65,15 +67,17 @@ TEST(EstimateTiesOnCpu, ComesCloserToTheFullCountThanEquation10) {
   std::vector<std::uint32_t> sample(150);
   std::iota(sample.begin(), sample.end(), 0);
   const auto error_of = [&](Estimator estimator) {
-    return estimate_ties(context, times.select(sample), people, estimator, options).budgets[0].total /
+    return estimate_ties(context, times.select(sample), people, estimator, options)
+                   .budgets[0]
+                   .total /
                count_ties(context, times, city.population, options).budgets[0].total -
            1;
   };
   EXPECT_LT(std::abs(error_of(Estimator::unbiased)), 0.015);
   EXPECT_LT(error_of(Estimator::paper), -0.03);
-  EXPECT_TRUE(is_refused(
-      [&] { return estimate_ties(context, times, 100, Estimator::unbiased, options); },
-      "cannot be a sample"));
+  EXPECT_TRUE(
+      is_refused([&] { return estimate_ties(context, times, 100, Estimator::unbiased, options); },
+                 "cannot be a sample"));
 }
 
 }  // namespace

@@ -76,8 +76,8 @@ TEST_P(StoredMatrix, CanStayOnTheGpu) {
     return;
   }
   const TieOptions options{.budgets = {40min}};
-  expect_matches_reference(count_ties(context, times.keep_on_gpu(context), city.population, options),
-                           city, options);
+  expect_matches_reference(
+      count_ties(context, times.keep_on_gpu(context), city.population, options), city, options);
 }
 
 TEST(StoredMatrixOnCpu, TakesMarkersAndAMissingDiagonal) {
@@ -114,7 +114,9 @@ TEST(StoredMatrixOnCpu, FindsTheCoarsestGrid) {
 }
 
 TEST(StoredMatrixOnCpu, RefusesWhatCannotBeTimes) {
-  const auto storing = [](const MatrixView& view) { return [=] { return stored_matrix({}, view); }; };
+  const auto storing = [](const MatrixView& view) {
+    return [=] { return stored_matrix({}, view); };
+  };
   EXPECT_TRUE(is_refused(storing(view_of<float>({0, 0, 0, 0}, 2)), "Every time is 0"));
   EXPECT_TRUE(is_refused(storing(view_of<float>({0, 1, -2.5, 0}, 2)), "from zone 1 to zone 0"));
   EXPECT_TRUE(is_refused(storing(view_of<double>({0, -never, 1, 0}, 2)), "negative"));

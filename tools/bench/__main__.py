@@ -2,10 +2,10 @@
 
 import argparse
 
-from bench import stored
+from bench import computed, stored
 from bench.harness import run_contest
 
-JOBS = stored.JOBS
+JOBS = stored.JOBS | computed.JOBS
 
 
 def main() -> None:

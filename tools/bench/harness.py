@@ -36,6 +36,7 @@ class Peer:
     name: str
     command: Words
     target: str = ""
+    tolerance: float = 0
 
 
 def first_total(summary: dict[str, Any]) -> dict[str, float]:
@@ -44,16 +45,24 @@ def first_total(summary: dict[str, Any]) -> dict[str, float]:
 
 @dataclass
 class Contest:
-    """`arguments` are ours. `answer` picks from our summary what the peers must also report."""
+    """`arguments` are ours. `answer` picks from our summary what the peers must also report.
+
+    A job with no peer checks itself through `arguments`, and is timed on `timed_arguments`.
+    """
 
     arguments: Words
     peers: list[Peer]
     tolerance: float = 1e-9
     answer: Callable[[dict[str, Any]], dict[str, Any]] = first_total
+    timed_arguments: Words = ()
 
 
 def python(script: Path | str, *arguments: str | Path | float) -> Words:
     return [sys.executable, script, *arguments]
+
+
+def peer_command(module: str, *arguments: str | Path) -> Words:
+    return python("-m", f"bench.peers.{module}", *arguments)
 
 
 def generated(name: str, write: Callable[[Path], None]) -> Path:
@@ -72,6 +81,13 @@ def generated(name: str, write: Callable[[Path], None]) -> Path:
     return path
 
 
+def read_report(output: bytes) -> dict[str, Any]:
+    """Some peers' libraries print before the JSON, or after it."""
+    text = output.decode()
+    report: dict[str, Any] = json.JSONDecoder().raw_decode(text, text.index("{"))[0]
+    return report
+
+
 def measure(command: Words) -> Measure:
     # A BLAS that is pinned to an older processor would slow the peers down.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
@@ -86,7 +102,7 @@ def measure(command: Words) -> Measure:
         errors.seek(0)
         if process.returncode != 0:
             sys.exit(f"{' '.join(words)} failed:\n{errors.read().decode()}")
-        return Measure(seconds, usage.ru_maxrss * 1024 / 1e6, json.load(output))
+        return Measure(seconds, usage.ru_maxrss * 1024 / 1e6, read_report(output.read()))
 
 
 def agree(ours: Any, theirs: Any, tolerance: float) -> bool:
@@ -102,16 +118,23 @@ def median_seconds(command: Words, first: Measure, timed: Callable[[Measure], fl
     return statistics.median(map(timed, runs or [first]))
 
 
+def our_command(arguments: Words) -> Words:
+    options = ["--device", "cpu", "--json", "-o", str(SCRATCH / "out")]
+    return [ROOT / "build/bin/cityties", *arguments, *options]
+
+
 def run_contest(name: str, contest: Contest) -> None:
-    command = [ROOT / "build/bin/cityties", *contest.arguments]
-    command += ["--device", "cpu", "--json", "-o", SCRATCH / "out"]
+    command = our_command(contest.arguments)
     ours = measure(command)
     firsts = [measure(peer.command) for peer in contest.peers]
     for peer, first in zip(contest.peers, firsts, strict=True):
         for key, value in contest.answer(ours.report).items():
-            if not agree(value, first.report[key], contest.tolerance):
+            if not agree(value, first.report[key], max(contest.tolerance, peer.tolerance)):
                 sys.exit(f"{name}: {key} is {value}, but {peer.name} says {first.report[key]}")
 
+    if contest.timed_arguments:
+        command = our_command(contest.timed_arguments)
+        ours = measure(command)
     seconds = median_seconds(command, ours, lambda run: run.seconds)
     print(f"{name:24}{'cityties':10}{seconds:8.3f} s{ours.megabytes:7.0f} MB")
     for peer, first in zip(contest.peers, firsts, strict=True):

@@ -29,11 +29,21 @@ struct CommonArguments {
 struct CityArguments {
   std::filesystem::path zones;
   ZoneFileOptions zone_options;
-  DecimalMark decimal_mark = DecimalMark::detect;
+  bool residents = false;
+  std::uint64_t seed = 1;
+
+  /// For the times or the network's links.
+  PairColumnOptions columns;
 
   std::filesystem::path times;
   TimesFileOptions times_options;
   bool missing_is_unreachable = false;
+
+  std::vector<double> speeds;
+
+  std::filesystem::path network;
+  std::filesystem::path nodes;
+  Attach attach = Attach::automatic;
 
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };

@@ -5,6 +5,7 @@
 
 #include "cityties/error.hpp"
 #include "cli/arguments.hpp"
+#include "cli/cluster.hpp"
 #include "cli/commands.hpp"
 #include "io/output.hpp"
 
@@ -14,7 +15,8 @@ constexpr int failed = 1;
 constexpr int bad_input = 2;
 
 extern "C" void clean_up_and_stop(int signal) {
-  cityties::io::Provisional::remove_all();  // NOLINT(bugprone-signal-handler): unlink and rmdir only
+  cityties::io::Provisional::remove_all();  // NOLINT(bugprone-signal-handler): unlink and rmdir
+                                            // only
   static_cast<void>(std::signal(signal, SIG_DFL));
   static_cast<void>(std::raise(signal));
 }
@@ -26,7 +28,8 @@ void handle_signals() {
       static_cast<void>(std::signal(signal, SIG_IGN));
     }
   }
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // a write past the quota then fails in the open
+  static_cast<void>(
+      std::signal(SIGXFSZ, SIG_IGN));  // a write past the quota then fails in the open
 }
 
 int complain(const char* message, int status) {
@@ -39,7 +42,9 @@ int complain(const char* message, int status) {
 int main(int argc, char** argv) {
   handle_signals();
   try {
-    if (const auto arguments = cityties::cli::parse_arguments(argc, argv)) {
+    if (auto arguments = cityties::cli::parse_arguments(argc, argv)) {
+      const auto cluster = cityties::cli::join_cluster();
+      arguments->common.context.cluster = cluster.get();
       std::visit([&](const auto& command) { run_command(arguments->common, command); },
                  arguments->command);
     }

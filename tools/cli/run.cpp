@@ -17,7 +17,10 @@ Run::Run(const CommonArguments& common, std::string_view command,
     : common_(common), command_(command), inputs_(std::move(inputs)), context_(common.context) {
   context_.threads = thread_count(context_);
   if (context_.device == Device::gpu) {
-    require_gpu();
+    require_gpu(context_);
+  }
+  if (!leads()) {
+    return;
   }
   context_.progress = [this](std::string_view task, double done) { progress_.update(task, done); };
   context_.note = [this](std::string_view text) {
@@ -31,7 +34,8 @@ Run::Run(const CommonArguments& common, std::string_view command,
 }
 
 void Run::claim_folder(std::vector<std::string> names) {
-  if (!common_.output.empty()) {
+  if (!common_.output.empty() && leads()) {
+    context_.checkpoint_folder = common_.output;
     names.emplace_back("summary.json");
     output_.emplace(common_.output, names, inputs_);
     writes_summary_ = true;
@@ -44,9 +48,13 @@ io::OutputFile& Run::claim_file() {
 }
 
 void Run::finish(const Json& results, std::string_view table) {
+  if (!leads()) {
+    return;
+  }
   Json summary{{"command", command_}, {"version", version()}};
   summary.update(results);
   summary["threads"] = context_.threads;
+  summary["processes"] = context_.cluster != nullptr ? context_.cluster->size() : 1;
   summary["options"] = common_.words;
   summary["inputs"] = Json::array();
   for (const std::filesystem::path& input : inputs_) {
@@ -65,6 +73,9 @@ void Run::finish(const Json& results, std::string_view table) {
       output_->create("summary.json").write(json);
     }
     output_->commit();
+    for (const std::filesystem::path& checkpoint : checkpoints_) {
+      std::filesystem::remove(checkpoint);
+    }
     fmt::print(stderr, "Wrote {}{}\n", common_.output.string(),
                writes_summary_ && common_.output.has_filename() ? "/" : "");
   }

@@ -24,6 +24,11 @@ class Run {
 
   [[nodiscard]] const Context& context() const { return context_; }
 
+  /// Of a cluster's processes, only the first speaks and writes.
+  [[nodiscard]] bool leads() const {
+    return context_.cluster == nullptr || context_.cluster->rank() == 0;
+  }
+
   /// Claims -o as a folder for summary.json and `names`, before any work is done.
   void claim_folder(std::vector<std::string> names);
 
@@ -32,6 +37,11 @@ class Run {
 
   /// Null unless there is somewhere to write.
   [[nodiscard]] io::OutputFolder* output() { return output_ ? &*output_ : nullptr; }
+
+  /// The file, if any, is removed once the results are written.
+  void remove_when_done(const std::filesystem::path& checkpoint) {
+    checkpoints_.push_back(checkpoint);
+  }
 
   /// Commits the files, and prints the summary: `results` as JSON, or the readable `table`.
   void finish(const Json& results, std::string_view table);
@@ -45,6 +55,7 @@ class Run {
   std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
   std::optional<io::OutputFolder> output_;
+  std::vector<std::filesystem::path> checkpoints_;
   bool writes_summary_ = false;
 };
 

@@ -1,7 +1,6 @@
 #include "cli/ties_command.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "cli/city.hpp"
 #include "cli/commands.hpp"
@@ -63,23 +62,35 @@ void claim_tie_outputs(Run& run) {
 
 void finish_ties(Run& run, const Zones& zones, const TieOptions& options, const Ties& ties) {
   if (io::OutputFolder* output = run.output()) {
-    const std::array city_names{zones.file.stem().stem().string()};
+    const std::vector<std::string> city_names = zones.cities.names.empty()
+                                                    ? std::vector{zones.file.stem().stem().string()}
+                                                    : zones.cities.names;
     io::write_zone_ties(run.context(), output->create("zones.csv"), zones, options, ties);
     io::write_curves(run.context(), output->create("curve.csv"), city_names, options, ties);
   }
   const std::size_t zone_count = zones.ids.size() - options.buffer_zones.size();
   const std::vector<Total> budgets = budget_totals(ties);
   const std::vector<Total> curve = curve_totals(options, ties);
-  const Json results{{"device", name_of(ties.device)},
-                     {"ranking", ties.ranking == Ranking::counting ? "counting" : "sorting"},
-                     {"zones", zone_count},
-                     {"population", ties.population},
-                     {"budgets", to_json(budgets, ties.population)},
-                     {"curve", to_json(curve, ties.population)}};
-  run.finish(results, fmt::format("{} people in {} zones, counted on the {}\n\n{}",
-                                  grouped(ties.population), grouped(static_cast<double>(zone_count)),
-                                  ties.device == Device::gpu ? "GPU" : "CPU",
-                                  to_table(budgets.empty() ? curve : budgets, ties.population)));
+  Json results{{"device", name_of(ties.device)},
+               {"ranking", ties.ranking == Ranking::counting ? "counting" : "sorting"},
+               {"zones", zone_count},
+               {"population", ties.population},
+               {"budgets", to_json(budgets, ties.population)},
+               {"curve", to_json(curve, ties.population)}};
+  if (!zones.cities.names.empty()) {
+    results["skipped_rows"] = zones.file_ids.size() - zones.ids.size();
+    for (std::size_t city = 0; city < ties.cities.size(); ++city) {
+      results["cities"].push_back({{"name", zones.cities.names[city]},
+                                   {"population", ties.cities[city].population},
+                                   {"total_ties", ties.cities[city].totals}});
+    }
+  }
+  run.remove_when_done(ties.checkpoint);
+  run.finish(results,
+             fmt::format("{} people in {} zones, counted on the {}\n\n{}", grouped(ties.population),
+                         grouped(static_cast<double>(zone_count)),
+                         ties.device == Device::gpu ? "GPU" : "CPU",
+                         to_table(budgets.empty() ? curve : budgets, ties.population)));
 }
 
 void run_command(const CommonArguments& common, const TiesArguments& arguments) {
@@ -97,7 +108,7 @@ void run_command(const CommonArguments& common, const TiesArguments& arguments) 
   CityArguments city_arguments = arguments.city;
   city_arguments.zone_options.needs_population = !arguments.sample_of;
   City city = load_city(run.context(), city_arguments, longest);
-  options.buffer_zones = city.buffer_zones;
+  options = city.complete(options);
 
   Ties ties;
   if (const std::optional<double> people = arguments.sample_of) {
@@ -105,7 +116,10 @@ void run_command(const CommonArguments& common, const TiesArguments& arguments) 
     const std::size_t points = city.zones.ids.size();
     city.zones.population.assign(points, *people / static_cast<double>(points));
   } else {
-    ties = count_ties(run.context(), city.times, city.zones.population, options);
+    ties = count_ties(run.context(), city.times, city.population(), options);
+  }
+  if (city.residents) {
+    ties = sum_to_zones(std::move(ties), *city.residents);
   }
   finish_ties(run, city.zones, options, ties);
 }

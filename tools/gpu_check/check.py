@@ -65,6 +65,9 @@ def benchmark_row(job: Job, device: str, scale: float) -> Row:
         seconds = json.loads(done.stdout)["seconds"]
         ours = np.fromfile(f"{folder}/answer")
 
+    speed = f"{seconds * 1e3:.1f} ms, {case.work / seconds / 1e9:.1f} G {job.unit}/s"
+    if not case.peers:
+        return job.name, True, speed
     times = {}
     for name, peer in case.peers.items():
         try:
@@ -77,12 +80,8 @@ def benchmark_row(job: Job, device: str, scale: float) -> Row:
     if not times:
         return job.name, False, "no peer ran"
     best = min(times, key=times.__getitem__)
-    peer_seconds = times[best] / case.share_done_by_peers
-    figures = (
-        f"{seconds * 1e3:.1f} ms, {case.work / seconds / 1e9:.1f} G {job.unit}/s, "
-        f"{peer_seconds / seconds:.1f}x PyTorch ({best}); target {job.target}"
-    )
-    return job.name, True, figures
+    ratio = times[best] / seconds
+    return job.name, True, f"{speed}, {ratio:.1f}x PyTorch ({best}); target {job.target}"
 
 
 def main() -> int:

@@ -14,6 +14,8 @@
 #include <string>
 #include <vector>
 
+#include "cityties/network.hpp"
+#include "cityties/speed_model.hpp"
 #include "cityties/stored_times.hpp"
 #include "cityties/ties.hpp"
 #include "core/parallel.hpp"
@@ -54,7 +56,8 @@ TravelTimes street_grid_times(const Context& context, const ZoneRows& zones, Dur
     }
   });
   const std::span<const Time> values(times.get(), count * count);
-  return stored_matrix(context, {.values = values, .zones = count, .unit = unit, .owner = times}).times;
+  return stored_matrix(context, {.values = values, .zones = count, .unit = unit, .owner = times})
+      .times;
 }
 
 Prepared incoming_in_an_hour(const Context& context, const TravelTimes& times,
@@ -62,11 +65,40 @@ Prepared incoming_in_an_hour(const Context& context, const TravelTimes& times,
   return [=] { return count_ties(context, times, people, {.budgets = {1h}}).budgets[0].incoming; };
 }
 
+/// With no peer to agree with, this job is first checked against the CPU.
+Prepared prepare_streets(const Context& context, std::uint32_t side) {
+  Network network{.nodes = std::size_t{side} * side};
+  std::vector<Attachment> zones;
+  for (std::uint32_t node = 0; node < network.nodes; ++node) {
+    zones.push_back({.node = node});
+    for (const std::uint32_t next : {node % side + 1 < side ? node + 1 : node, node + side}) {
+      if (next < network.nodes) {
+        const double seconds = 10 + (node * 7919 + next * 104729) % 500 / 10.0;
+        network.links.push_back({node, next, seconds});
+        network.links.push_back({next, node, seconds});
+      }
+    }
+  }
+  const TravelTimes times = network_times(context, network, zones);
+  const std::vector<double> people(zones.size(), 20);
+  count_ties({.device = context.device, .verify = true}, times, people, {.budgets = {1h}});
+  return [=] { return incoming_in_an_hour(context, times, people)(); };
+}
+
 Prepared prepare(const std::string& job, const Context& context, std::span<const double> numbers) {
+  if (job == "network") {
+    return prepare_streets(context, static_cast<std::uint32_t>(numbers[0]));
+  }
   const ZoneRows zones(numbers);
-  TravelTimes times = job == "float32"
-                          ? street_grid_times<float>(context, zones, 1min)
-                          : street_grid_times<std::uint16_t>(context, zones, job == "seconds" ? 1s : 60s);
+  if (job == "speed_model") {
+    const Places places{.coordinates = Coordinates::metres,
+                        .x = {zones.east.begin(), zones.east.end()},
+                        .y = {zones.north.begin(), zones.north.end()}};
+    return incoming_in_an_hour(context, speed_model(places, parse_speeds("v2")), zones.people);
+  }
+  TravelTimes times = job == "float32" ? street_grid_times<float>(context, zones, 1min)
+                                       : street_grid_times<std::uint16_t>(
+                                             context, zones, job == "seconds" ? 1s : 60s);
   if (context.device == Device::gpu && job != "minutes_streamed") {
     times = times.keep_on_gpu(context);
   }
@@ -94,7 +126,8 @@ int main(int argc, char** argv) try {
     if (job() != answer) {
       throw std::runtime_error("The answer changed between runs.");
     }
-    seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    seconds.push_back(
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   std::ranges::sort(seconds);
   fmt::print("{{\"seconds\": {}}}\n", seconds[1]);

@@ -15,7 +15,6 @@ class Case:
     numbers: NDArray[np.float64]
     work: float
     peers: dict[str, Callable[[], torch.Tensor]]
-    share_done_by_peers: float = 1
 
 
 @dataclass
@@ -60,9 +59,25 @@ def stored_case(seconds_per_step: float, count: int, device: str) -> Case:
     return Case(zones, count**2, peers)
 
 
+def speed_case(limit: int, count: int, device: str) -> Case:
+    """One person at each place, travelling by the paper's v2."""
+    zones = random_zones(count)
+    zones[2] = 1
+    east, north, people = torch.from_numpy(zones).to(device)
+    peers = torch_peers.speed_peers(east.float(), north.float(), people, limit)
+    return Case(zones, count**2, peers)
+
+
+def street_case(side: int, device: str) -> Case:
+    """A square grid of streets with a zone at every corner. PyTorch has no peer for this."""
+    return Case(np.array([side], float), side**4, {})
+
+
 JOBS = [
     Job("minutes", 60_000, partial(stored_case, 60), "10x and 400 G"),
     Job("seconds", 60_000, partial(stored_case, 1), "10x and 400 G"),
     Job("float32", 40_000, partial(stored_case, 0), "3x"),
     Job("minutes_streamed", 40_000, partial(stored_case, 60), "none: the bus is the limit"),
+    Job("speed_model", 200_000, partial(speed_case, 3600), "10x and 300 G", tolerance=1e-3),
+    Job("network", 200, street_case, "none"),
 ]

@@ -65,5 +65,20 @@ def counting_peers(rows_of: Rows, people: torch.Tensor, limit: int) -> Peers:
     return peers_of(partial(count_step, limit), rows_of, people)
 
 
+def speed_peers(east: torch.Tensor, north: torch.Tensor, people: torch.Tensor, limit: int) -> Peers:
+    speeds = [4.0, 5.6, 7.8, 11.0, 15.4, 21.5, 30.1, 42.2]
+    whole = torch.arange(256, device=people.device)
+    parts = [(whole & (1 << bit)) * (3600 / speed) for bit, speed in enumerate(speeds)]
+    table = torch.stack(parts).sum(0)
+
+    def step(homes: torch.Tensor, origins: torch.Tensor, people: torch.Tensor) -> torch.Tensor:
+        km = torch.hypot(homes[:, :1] - east, homes[:, 1:] - north) / 1000
+        seconds = table[km.int()] + km.frac() * 900
+        return count_step(limit, (seconds * (1 - 2**-22)).ceil().int(), origins, people)
+
+    places = torch.stack([east, north], 1)
+    return peers_of(step, lambda first, last: places[first:last], people)
+
+
 def sorting_peers(rows_of: Rows, people: torch.Tensor, limit: int) -> Peers:
     return peers_of(partial(sort_step, limit), rows_of, people)

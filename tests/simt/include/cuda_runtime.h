@@ -75,6 +75,10 @@ inline int __popc(unsigned bits) {
   return std::popcount(bits);
 }
 
+inline int __ffs(unsigned bits) {
+  return bits == 0 ? 0 : std::countr_zero(bits) + 1;
+}
+
 template <class T>
 T __ldg(const T* address) {
   return *address;
@@ -83,6 +87,14 @@ T __ldg(const T* address) {
 template <class T>
 T atomicAdd(T* address, T value) {
   return std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
+}
+
+/// Only one fiber runs at a time, so nothing can come between the load and the store.
+template <class T>
+T atomicMin(T* address, T value) {
+  const std::atomic_ref target(*address);
+  return target.exchange(std::min(value, target.load(std::memory_order_relaxed)),
+                         std::memory_order_relaxed);
 }
 
 enum cudaError_t : std::uint8_t {
@@ -117,6 +129,7 @@ struct cudaLaunchConfig_t {
 
 const char* cudaGetErrorString(cudaError_t status);
 cudaError_t cudaGetDeviceCount(int* count);
+cudaError_t cudaSetDevice(int device);
 cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device);
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total);

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace cityties {
+
+inline constexpr double earth_radius_m = 6'371'008.8;
+
+enum class Coordinates : std::uint8_t {
+  degrees,  ///< x is longitude and y latitude; distances follow great circles.
+  metres,   ///< Projected; distances are straight lines.
+};
+
+struct Places {
+  Coordinates coordinates = Coordinates::degrees;
+  std::vector<double> x{};
+  std::vector<double> y{};
+
+  [[nodiscard]] std::size_t size() const { return x.size(); }
+  [[nodiscard]] bool empty() const { return x.empty(); }
+
+  [[nodiscard]] Places select(std::span<const std::uint32_t> chosen) const;
+};
+
+}  // namespace cityties

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "common/speed_model.hpp"
+#include "cpu/rows.hpp"
+
+namespace cityties::cpu {
+
+/// Gives whole seconds as TimeType::ticks32. The model must outlive the reader.
+std::unique_ptr<RowReader> make_speed_reader(const SpeedModel& model);
+
+}  // namespace cityties::cpu

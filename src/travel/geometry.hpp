@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "cityties/places.hpp"
+
+namespace cityties {
+
+/// Refuses coordinates that are not finite, or that cannot be degrees if they are said to be.
+void check_places(const Places& places);
+
+/// Metres in space: from the Earth's centre, or on the plane z = 0.
+using Position = std::array<double, 3>;
+Position position_of(const Places& places, std::size_t index);
+
+/// Along the ground.
+double metres_between(const Position& from, const Position& to, Coordinates coordinates);
+
+double walking_seconds(double metres);
+
+struct Nearest {
+  std::uint32_t index;
+  double metres;
+};
+
+/// For each place, the nearest of the candidates; among equals, the first.
+std::vector<Nearest> find_nearest(const Places& places, const Places& candidates);
+
+}  // namespace cityties

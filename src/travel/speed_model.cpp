@@ -1,0 +1,206 @@
+#include "cityties/speed_model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "core/quantity.hpp"
+#include "core/refuse.hpp"
+#include "cpu/speed_model.hpp"
+#include "travel/geometry.hpp"
+#include "travel/selection.hpp"
+#include "travel/source.hpp"
+
+namespace cityties {
+namespace {
+
+constexpr double slowest_km_per_hour = 0.1;
+constexpr double fastest_km_per_hour = 10'000;
+
+/// Table 1 of "Great cities look small".
+constexpr std::array<std::array<double, 8>, 4> paper_speeds{{
+    {4.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0},
+    {4.0, 4.8, 5.8, 6.9, 8.3, 10.0, 11.9, 14.3},
+    {4.0, 5.6, 7.8, 11.0, 15.4, 21.5, 30.1, 42.2},
+    {4.0, 6.4, 10.2, 16.4, 26.2, 41.9, 67.1, 107.4},
+}};
+
+/// In km/h; 0 if it is not a unit of speed.
+double speed_unit(std::string_view unit) {
+  if (unit == "km/h" || unit == "kmh" || unit == "kph") {
+    return 1;
+  }
+  if (unit == "mph") {
+    return 1.609344;
+  }
+  return unit == "m/s" ? 3.6 : 0;
+}
+
+Box box_around(const SpeedModel& model, Range zones) {
+  Box box{model.point(zones.begin), model.point(zones.begin)};
+  for (std::uint32_t zone = zones.begin; zone < zones.end; ++zone) {
+    box.include(model.point(zone));
+  }
+  return box;
+}
+
+/// Interleaves the top 21 bits of the coordinates, so that near points mostly get near keys.
+std::uint64_t morton_key(Point point) {
+  const auto spread = [](std::int32_t coordinate) {
+    std::uint64_t bits = (static_cast<std::uint32_t>(coordinate) + (1U << 30)) >> 10;
+    bits = (bits | bits << 32) & 0x001f'0000'0000'ffff;
+    bits = (bits | bits << 16) & 0x001f'0000'ff00'00ff;
+    bits = (bits | bits << 8) & 0x100f'00f0'0f00'f00f;
+    bits = (bits | bits << 4) & 0x10c3'0c30'c30c'30c3;
+    return (bits | bits << 2) & 0x1249'2492'4924'9249;
+  };
+  return spread(point.x) | spread(point.y) << 1 | spread(point.z) << 2;
+}
+
+class SpeedSource final : public TravelSource {
+ public:
+  SpeedSource(SpeedModel model, TimeScale scale)
+      : TravelSource(static_cast<std::uint32_t>(model.x.size()), scale), model_(std::move(model)) {
+    for (std::uint32_t first = 0; first < zones(); first += patch_zones) {
+      model_.patches.push_back(box_around(model_, {first, std::min(zones(), first + patch_zones)}));
+    }
+  }
+
+  [[nodiscard]] SourceCosts costs() const override {
+    return {.bytes_held = 2.0 * sizeof(Point) * zones(), .cpu_ns = 0.3, .gpu_ns = 0.002};
+  }
+
+  [[nodiscard]] std::unique_ptr<cpu::RowReader> reader() const override {
+    return cpu::make_speed_reader(model_);
+  }
+
+  [[nodiscard]] std::shared_ptr<cuda::DeviceRows> device_rows(const Context&) const override {
+    return cuda::speed_model_rows(model_);
+  }
+
+  [[nodiscard]] std::shared_ptr<const TravelSource> select(
+      std::span<const std::uint32_t> chosen) const override {
+    return std::make_shared<SpeedSource>(SpeedModel{.x = pick(model_.x, chosen),
+                                                    .y = pick(model_.y, chosen),
+                                                    .z = pick(model_.z, chosen),
+                                                    .patches = {},
+                                                    .kilometre_seconds = model_.kilometre_seconds,
+                                                    .pace = model_.pace},
+                                         scale());
+  }
+
+  [[nodiscard]] std::uint64_t locality_key(std::uint32_t zone) const override {
+    return morton_key(model_.point(zone));
+  }
+
+  void identify(Fingerprint& fingerprint) const override {
+    fingerprint.add_all(model_.x, model_.y, model_.z, model_.kilometre_seconds);
+    fingerprint.add_all(std::array{model_.pace.curvature, model_.pace.seconds_per_step});
+  }
+
+ private:
+  SpeedModel model_;
+};
+
+/// Projected places are centred first, by whole kilometres so that whole metres stay whole.
+void set_positions(const Places& places, SpeedModel& model) {
+  constexpr double widest_m = 16e6;
+  Position centre{};
+  if (places.coordinates == Coordinates::metres) {
+    const auto centre_of = [](const std::vector<double>& axis) {
+      const auto [low, high] = std::ranges::minmax(axis);
+      if (high - low > widest_m) {
+        refuse("The places span {:.0f} km, past the limit of {:.0f}. Check their unit.",
+               (high - low) / 1000, widest_m / 1000);
+      }
+      return 1000 * std::round((low + high) / 2000);
+    };
+    centre = {centre_of(places.x), centre_of(places.y), 0};
+  }
+  const std::array axes{&model.x, &model.y, &model.z};
+  for (std::size_t zone = 0; zone < places.size(); ++zone) {
+    const Position position = position_of(places, zone);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const double steps = (position[axis] - centre[axis]) * steps_per_metre;
+      axes[axis]->push_back(static_cast<std::int32_t>(std::lrint(steps)));
+    }
+  }
+}
+
+double seconds_for_whole_km(std::size_t kilometres, std::span<const double> km_per_hour) {
+  double hours = 0;
+  for (std::size_t bit = 0; kilometres >> bit != 0; ++bit) {
+    const std::size_t part = kilometres & (std::size_t{1} << bit);
+    hours += static_cast<double>(part) / km_per_hour[std::min(bit, km_per_hour.size() - 1)];
+  }
+  return 3600 * hours;
+}
+
+}  // namespace
+
+std::vector<double> parse_speeds(std::string_view text) {
+  for (std::size_t i = 0; i < paper_speeds.size(); ++i) {
+    if (lowercase(trim(text)) == fmt::format("v{}", i)) {
+      return {paper_speeds[i].begin(), paper_speeds[i].end()};
+    }
+  }
+  // A unit after the last speed holds for those that have none; a list with none is in km/h.
+  const std::vector<std::string_view> parts = split(text, ',');
+  std::vector<double> speeds(parts.size());
+  double unit = parts.size() > 1 ? 1 : 0;
+  for (std::size_t i = parts.size(); i-- > 0;) {
+    const std::optional<Quantity> speed = parse_quantity(parts[i]);
+    unit = speed && !speed->unit.empty() ? speed_unit(speed->unit) : unit;
+    if (!speed || unit == 0) {
+      refuse(
+          "'{}' is not a speed. Give one with its unit, such as 40km/h; a list, such as 4,15,33; "
+          "or v0 to v3.",
+          text);
+    }
+    speeds[i] = speed->amount * unit;
+  }
+  return speeds;
+}
+
+TravelTimes speed_model(const Places& places, std::span<const double> km_per_hour) {
+  const std::uint32_t zones = checked_zone_count(places.size());
+  check_places(places);
+  const auto is_sound = [](double speed) {
+    return speed >= slowest_km_per_hour && speed <= fastest_km_per_hour;
+  };
+  if (km_per_hour.empty() || !std::ranges::all_of(km_per_hour, is_sound)) {
+    refuse("Give at least one speed, each between {} and {} km/h.", slowest_km_per_hour,
+           fastest_km_per_hour);
+  }
+
+  SpeedModel model;
+  set_positions(places, model);
+  const auto [low, high] = box_around(model, {0, zones});
+  double longest_km =
+      std::hypot(high.x - low.x, high.y - low.y, high.z - low.z) / steps_per_metre / 1000;
+  if (places.coordinates == Coordinates::degrees) {
+    constexpr double two_terms_hold_km = 1000;
+    model.pace.curvature = static_cast<float>(std::pow(2 * earth_radius_m * steps_per_metre, -2));
+    model.pace.is_global = longest_km > two_terms_hold_km;
+    longest_km *= model.pace.is_global ? std::numbers::pi / 2 : 1.002;
+  }
+  const double first_km_seconds = 3600 / km_per_hour.front();
+  model.pace.seconds_per_step = static_cast<float>(first_km_seconds / 1000 / steps_per_metre);
+
+  double longest_seconds = longest_km * first_km_seconds;
+  if (std::ranges::min(km_per_hour) != std::ranges::max(km_per_hour)) {
+    for (std::size_t whole = 0; whole <= static_cast<std::size_t>(longest_km) + 1; ++whole) {
+      model.kilometre_seconds.push_back(
+          static_cast<float>(seconds_for_whole_km(whole, km_per_hour)));
+    }
+    longest_seconds = std::ranges::max(model.kilometre_seconds) + first_km_seconds;
+  }
+  const TimeScale scale{.type = TimeType::ticks32,
+                        .unit = std::chrono::seconds(1),
+                        .largest = std::ceil(1.001 * longest_seconds + 1)};
+  return TravelTimes(std::make_shared<SpeedSource>(std::move(model), scale));
+}
+
+}  // namespace cityties

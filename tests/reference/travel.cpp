@@ -1,0 +1,75 @@
+#include "reference/travel.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace cityties::reference {
+
+double metres_apart(const Places& from, std::size_t a, const Places& to, std::size_t b) {
+  if (from.coordinates == Coordinates::metres) {
+    return std::hypot(to.x[b] - from.x[a], to.y[b] - from.y[a]);
+  }
+  constexpr double degree = std::numbers::pi / 180;
+  const auto haversine = [](double degrees) { return std::pow(std::sin(degrees * degree / 2), 2); };
+  const double sum = haversine(to.y[b] - from.y[a]) + std::cos(from.y[a] * degree) *
+                                                          std::cos(to.y[b] * degree) *
+                                                          haversine(to.x[b] - from.x[a]);
+  return 2 * 6'371'008.8 * std::asin(std::sqrt(sum));
+}
+
+Matrix speed_seconds(const Places& places, std::span<const double> km_per_hour) {
+  Matrix seconds(places.size());
+  for (std::size_t a = 0; a < places.size(); ++a) {
+    for (std::size_t b = 0; b < places.size(); ++b) {
+      const double km = metres_apart(places, a, places, b) / 1000;
+      const auto whole = static_cast<int>(km);
+      double hours = (km - whole) / km_per_hour[0];
+      for (std::size_t bit = 0; bit < 16; ++bit) {
+        hours += (whole & (1 << bit)) / km_per_hour[std::min(bit, km_per_hour.size() - 1)];
+      }
+      seconds[a].push_back(3600 * hours);
+    }
+  }
+  return seconds;
+}
+
+Matrix network_seconds(const Network& network, std::span<const Attachment> zones) {
+  constexpr double never = std::numeric_limits<double>::infinity();
+  std::vector<std::vector<Link>> leaving(network.nodes);
+  for (const Link& link : network.links) {
+    leaving[link.from].push_back(link);
+  }
+  Matrix seconds;
+  for (const Attachment& origin : zones) {
+    std::vector<double> best(network.nodes, never);
+    std::vector<double> open(network.nodes, never);
+    best[origin.node] = open[origin.node] = 0;
+    while (std::ranges::min(open) < never) {
+      const std::size_t node = std::ranges::min_element(open) - open.begin();
+      open[node] = never;
+      for (const Link& link : leaving[node]) {
+        if (best[node] + link.seconds < best[link.to]) {
+          best[link.to] = open[link.to] = best[node] + link.seconds;
+        }
+      }
+    }
+    std::vector<double>& row = seconds.emplace_back();
+    for (const Attachment& end : zones) {
+      row.push_back(&end == &origin ? 0 : origin.walk_seconds + best[end.node] + end.walk_seconds);
+    }
+  }
+  return seconds;
+}
+
+Matrix to_minutes(Matrix seconds) {
+  for (std::vector<double>& row : seconds) {
+    for (double& time : row) {
+      time = std::max(0.0, std::ceil(time - 1e-6)) / 60;
+    }
+  }
+  return seconds;
+}
+
+}  // namespace cityties::reference
