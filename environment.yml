@@ -10,6 +10,7 @@ dependencies:
   - cuda-nvcc=13.0
   - cuda-cudart-static=13.0
   - cuda-cccl=13.0
+  - libcublas-dev=13.1
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
@@ -21,6 +22,8 @@ dependencies:
   - fmt=12.2
   - nlohmann_json=3.12
   - xxhash=0.8
+  - eigen=5.0
+  - plotly=7.1
   - openmpi=5.0
   # Tests and linters
   - gtest=1.18
@@ -28,6 +31,7 @@ dependencies:
   - pytest=9.1
   - clang-format=22.1
   - clang-tools=22.1
+  - clang-22=22.1
   - ruff=0.16
   - mypy=1.20
   # The peers in scripts/bench

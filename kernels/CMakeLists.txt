@@ -1,7 +1,10 @@
 add_library(cityties_cpu OBJECT
   cpu/counting.cpp
   cpu/group_values.cpp
+  cpu/lines.cpp
+  cpu/pair_changes.cpp
   cpu/ranker.cpp
+  cpu/rows.cpp
   cpu/sorting.cpp
   cpu/speed_model.cpp
   cpu/stored_times.cpp
@@ -15,6 +18,8 @@ target_compile_definitions(cityties_cpu PRIVATE
 
 set(cuda_sources
   cuda/counting.cu
+  cuda/lines.cu
+  cuda/pair_changes.cu
   cuda/ranker.cu
   cuda/rows.cu
   cuda/runtime.cu

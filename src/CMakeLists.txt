@@ -6,6 +6,10 @@ add_library(cityties_topics OBJECT
   paths/graph.cpp
   paths/hierarchy.cpp
   paths/sweep.cpp
+  scenario/compare.cpp
+  scenario/pair_changes.cpp
+  ties/access.cpp
+  ties/arrangement.cpp
   ties/backend.cpp
   ties/checkpoint.cpp
   ties/count.cpp
@@ -16,9 +20,11 @@ add_library(cityties_topics OBJECT
   ties/samples.cpp
   ties/tally.cpp
   travel/geometry.cpp
+  travel/lines.cpp
   travel/network.cpp
   travel/pair_row.cpp
   travel/pair_table.cpp
+  travel/points.cpp
   travel/residents.cpp
   travel/selection.cpp
   travel/source.cpp
@@ -48,7 +54,10 @@ add_library(cityties_io STATIC
   io/csv_layout.cpp
   io/csv_table.cpp
   io/csv_writer.cpp
+  io/geojson.cpp
   io/id_index.cpp
+  io/joined_zones.cpp
+  io/lines.cpp
   io/long_table.cpp
   io/network.cpp
   io/npy.cpp
@@ -57,14 +66,35 @@ add_library(cityties_io STATIC
   io/parquet_table.cpp
   io/places.cpp
   io/records.cpp
+  io/sheet.cpp
   io/square_table.cpp
   io/table.cpp
   io/text_blocks.cpp
-  io/tie_tables.cpp
   io/times.cpp
   io/zones.cpp)
 target_link_libraries(cityties_io
   PUBLIC cityties_engine
   PRIVATE cityties_internal Arrow::arrow_shared Parquet::parquet_shared Boost::headers fmt::fmt
-          OpenMP::OpenMP_CXX)
+          nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 add_library(cityties::io ALIAS cityties_io)
+
+add_library(cityties_report STATIC
+  report/assets.cpp
+  report/comparison_report.cpp
+  report/figure_data.cpp
+  report/format.cpp
+  report/page.cpp
+  report/sections.cpp
+  report/tie_sheets.cpp
+  report/ties_report.cpp)
+target_link_libraries(cityties_report
+  PUBLIC cityties_io
+  PRIVATE cityties_internal Arrow::arrow_shared fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_options(cityties_report PRIVATE -O1)
+
+include(${PROJECT_SOURCE_DIR}/cmake/plotly.cmake)
+set(assets ${CMAKE_CURRENT_SOURCE_DIR}/report/assets)
+file(GLOB asset_files ${assets}/*)
+set_source_files_properties(report/assets.cpp PROPERTIES
+  COMPILE_DEFINITIONS "CITYTIES_PLOTLY_JS=\"${CITYTIES_PLOTLY_JS}\";CITYTIES_ASSETS=\"${assets}\""
+  OBJECT_DEPENDS "${CITYTIES_PLOTLY_JS};${asset_files}")

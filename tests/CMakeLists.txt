@@ -12,6 +12,7 @@ add_library(engine_cases OBJECT
   reference/ties.cpp
   reference/ties_test.cpp
   reference/travel.cpp
+  scenario/compare_test.cpp
   support/cities.cpp
   support/expect.cpp
   ties/count_test.cpp
@@ -19,6 +20,7 @@ add_library(engine_cases OBJECT
   ties/pass_test.cpp
   ties/samples_test.cpp
   ties/tie_probability_test.cpp
+  travel/lines_test.cpp
   travel/network_test.cpp
   travel/residents_test.cpp
   travel/speed_model_test.cpp

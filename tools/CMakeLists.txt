@@ -2,16 +2,19 @@ add_executable(command
   cli/arguments.cpp
   cli/city.cpp
   cli/cluster.cpp
+  cli/compare_command.cpp
+  cli/demo_city.cpp
   cli/demo_command.cpp
   cli/main.cpp
   cli/matrix_command.cpp
   cli/progress.cpp
   cli/run.cpp
+  cli/study.cpp
   cli/ties_command.cpp)
 set_target_properties(command PROPERTIES OUTPUT_NAME cityties)
 target_include_directories(command PRIVATE .)
 target_link_libraries(command PRIVATE
-  cityties_internal cityties_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  cityties_internal cityties_report CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # Nothing here is hot, and CLI11 and the JSON library take long to optimise.
 target_compile_options(command PRIVATE -O1)
 

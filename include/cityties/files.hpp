@@ -3,14 +3,17 @@
 // Reading the files that people bring. Link cityties::io. Faults throw InputError, whose message
 // names the file, the place, the cause and the remedy.
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "cityties/context.hpp"
 #include "cityties/duration.hpp"
+#include "cityties/lines.hpp"
 #include "cityties/network.hpp"
 #include "cityties/places.hpp"
 #include "cityties/stored_times.hpp"
@@ -33,7 +36,12 @@ struct PlaceOptions {
   std::optional<CoordinateUnit> unit{};
 };
 
-enum class Need : std::uint8_t { no, if_present, yes };
+enum class Need : std::uint8_t {
+  no,
+  if_sound,  ///< Faulty ones are passed over with a warning.
+  if_present,
+  yes,
+};
 
 struct ZoneFileOptions {
   std::string id_column{};
@@ -41,6 +49,8 @@ struct ZoneFileOptions {
   std::string area_column{};
   /// Rows that are blank in this column are skipped.
   std::string city_column{};
+  std::string group_column{};
+  std::string opportunities_column{};
   PlaceOptions places{};
   bool needs_population = true;
   bool needs_area = false;
@@ -50,10 +60,16 @@ struct ZoneFileOptions {
 
 /// A column of names, as a number per zone.
 struct Labels {
-  /// Sorted.
+  std::string column{};
+  /// Numbers by value, then other names in order.
   std::vector<std::string> names{};
   std::vector<std::uint32_t> of{};
 };
+
+/// As in GeoJSON: an outline is one or more polygons, each an outer ring and then its holes.
+using Ring = std::vector<std::array<double, 2>>;
+using Polygon = std::vector<Ring>;
+using Outline = std::vector<Polygon>;
 
 /// What was not needed is empty.
 struct Zones {
@@ -63,8 +79,12 @@ struct Zones {
   std::vector<std::string> ids{};
   std::vector<double> population{};
   std::vector<double> area_km2{};
+  std::vector<double> opportunities{};
+  std::string opportunities_name{};
   Places places{};
+  std::vector<Outline> outlines{};
   Labels cities{};
+  Labels groups{};
   /// The ids of all the file's rows, skipped ones too, and which of them each zone is.
   std::vector<std::string> file_ids{};
   std::vector<std::uint32_t> file_rows{};
@@ -74,6 +94,15 @@ struct Zones {
 Zones read_zones(const Context& context, const std::filesystem::path& file,
                  const ZoneFileOptions& options = {});
 
+/// Adds the zones' places from a table, or their outlines from GeoJSON, by id. Outlines also give
+/// places to zones that have none.
+void read_geometry(const Context& context, const std::filesystem::path& file,
+                   const ZoneFileOptions& options, Zones& zones);
+
+/// The population and opportunities in another file of the same zones, in the base's order.
+Zones read_changed_zones(const Context& context, const std::filesystem::path& file,
+                         ZoneFileOptions options, const Zones& base);
+
 /// For a table with a row per pair of zones, or per link.
 struct PairColumnOptions {
   std::string origin_column{};
@@ -81,6 +110,8 @@ struct PairColumnOptions {
   std::string time_column{};
   /// Needed unless the time column's name gives it.
   std::optional<Duration> unit{};
+  /// For messages.
+  std::string unit_option = "--time-unit";
   DecimalMark decimal_mark = DecimalMark::detect;
 };
 
@@ -97,8 +128,9 @@ struct TimesFileOptions {
 
 struct TimesFile {
   StoredTimes stored;
-  /// For TieOptions::buffer_zones.
-  std::vector<std::uint32_t> buffer_zones{};
+  /// The zones that no time starts from: TieOptions::buffer_zones if a buffer is allowed, and
+  /// otherwise empty zones.
+  std::vector<std::uint32_t> never_origins{};
 };
 
 /// Reads a long table (CSV, gzipped CSV, Parquet, or a folder of them), a square CSV, or a .npy
@@ -135,5 +167,19 @@ std::vector<Attachment> attach_zones(const Context& context, const NetworkFile& 
 /// attach_by_walking, but refuses places that lie far from the network.
 std::vector<Attachment> walk_to_network(const Context& context, const NetworkFile& network,
                                         const Places& places);
+
+struct LineFileOptions {
+  /// A table of ids and coordinates.
+  std::filesystem::path stations{};
+  Duration wait{};
+  /// Needed unless the time columns' names give it.
+  std::optional<Duration> unit{};
+  PlaceOptions places{};
+  DecimalMark decimal_mark = DecimalMark::detect;
+};
+
+/// Reads tables of one-way links between stations.
+RailLines read_lines(const Context& context, std::span<const std::filesystem::path> lines,
+                     const Zones& zones, const LineFileOptions& options);
 
 }  // namespace cityties

@@ -71,6 +71,9 @@ struct Ties {
   std::vector<CityTies> cities{};
   /// The checkpoint that the count used, if any. Remove it once the results are safe.
   std::filesystem::path checkpoint{};
+
+  /// The sum of the cities' curves.
+  [[nodiscard]] std::vector<double> curve() const;
 };
 
 /// Counts the expected ties of every resident, exactly, in one pass over the rows of `times`.

@@ -3,8 +3,10 @@
 // What ranking a row means, for both devices and both methods. People and ties are summed as
 // integers, so no result depends on the order of the sums.
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -50,6 +52,23 @@ struct RankingJob {
   std::vector<double> bands;
 
   [[nodiscard]] std::uint32_t zones() const { return city_starts.back(); }
+
+  /// For counting: the ticks below this are in some band.
+  [[nodiscard]] std::uint32_t valued_ticks() const {
+    return bands.empty() ? 0 : static_cast<std::uint32_t>(bands.back()) + 1;
+  }
+
+  /// For counting, [tick]: the fewest bins that will do. Each tick in a band has its own, and later
+  /// ticks, of which only the reach is wanted, have one per limit.
+  [[nodiscard]] std::vector<std::uint16_t> coarse_bins() const {
+    std::vector<std::uint16_t> bins(valued_ticks());
+    std::iota(bins.begin(), bins.end(), 0);
+    for (const double limit : limits) {
+      const std::size_t end = std::max(bins.size(), static_cast<std::size_t>(limit) + 1);
+      bins.resize(end, bins.empty() ? 0 : bins.back() + 1);
+    }
+    return bins;
+  }
 };
 
 /// Where the results of some consecutive origins go.

@@ -135,10 +135,10 @@ struct SpeedModel {
   std::vector<std::int32_t> y;
   std::vector<std::int32_t> z;
   /// [zone / patch_zones]
-  std::vector<Box> patches;
-  std::vector<float> kilometre_seconds;
+  std::vector<Box> patches{};
+  std::vector<float> kilometre_seconds{};
   /// Its table is left null; see host_pace.
-  Pace pace;
+  Pace pace{};
 
   [[nodiscard]] Point point(std::uint32_t zone) const { return {x[zone], y[zone], z[zone]}; }
 

@@ -41,12 +41,28 @@ HWY_INLINE BinVector load_ticks(const std::uint32_t* ticks) {
                               hn::LoadU(wide, ticks + hn::Lanes(wide)));
 }
 
+/// [tick], spare ones included. Looking each time up costs more than it saves unless rows are short
+/// beside the ticks that it spares them, and the result is then empty.
+std::vector<Bin> coarse_bins_if_they_pay(const RankingJob& job) {
+  std::vector<Bin> bins = job.coarse_bins();
+  const std::size_t mean_row = job.zones() / (job.city_starts.size() - 1);
+  if (bins.size() - bins.back() <= 1 + mean_row) {
+    return {};
+  }
+  for (std::uint32_t spare = 0; spare < spare_bins; ++spare) {
+    bins.push_back(bins.back() + 1);
+  }
+  return bins;
+}
+
 class Counter final : public GroupRanker {
  public:
   explicit Counter(const RankingJob& job)
       : job_(job),
-        bins_(static_cast<std::uint32_t>(job.limits.back()) + 1),
-        valued_bins_(job.bands.empty() ? 0 : static_cast<std::uint32_t>(job.bands.back()) + 1),
+        ticks_(static_cast<std::uint32_t>(job.limits.back()) + 1),
+        coarse_bins_(coarse_bins_if_they_pay(job)),
+        bins_(coarse_bins_.empty() ? ticks_ : coarse_bins_[ticks_]),
+        valued_bins_(job.valued_ticks()),
         table_stride_(bins_ + spare_bins),
         tables_(group_rows * table_stride_),
         band_offsets_(table_stride_),
@@ -62,7 +78,7 @@ class Counter final : public GroupRanker {
     origins_ = request.origins;
     tile_count_ = 0;
     used_bins_ = 0;
-    own_bins_.fill(bins_);
+    own_bins_.fill(ticks_);
     reader.read(request, [this](const TimeBlock& block) {
       if (job_.type == TimeType::ticks16) {
         bin_block<std::uint16_t>(block);
@@ -70,6 +86,9 @@ class Counter final : public GroupRanker {
         bin_block<std::uint32_t>(block);
       }
     });
+    if (!coarse_bins_.empty()) {
+      coarsen();
+    }
     weigh_tiles(reader.upcoming());
     for (std::uint32_t row = 0; row < origins_.size(); ++row) {
       value_row(row, results.reach + row * job_.limits.size());
@@ -100,12 +119,12 @@ class Counter final : public GroupRanker {
       const std::uint32_t origin = origins_.begin + row;
       if (block.columns.contains(origin)) {
         const Ticks own = block.row<Ticks>(row)[origin - block.columns.begin];
-        own_bins_[row] = std::min<std::uint32_t>(own, bins_);
+        own_bins_[row] = std::min<std::uint32_t>(own, ticks_);
       }
     }
 
     const BinTag tag;
-    const BinVector beyond = hn::Set(tag, static_cast<Bin>(bins_));
+    const BinVector beyond = hn::Set(tag, static_cast<Bin>(ticks_));
     const BinVector spares =
         hn::Add(beyond, hn::And(hn::Iota(tag, 0), hn::Set(tag, spare_bins - 1)));
     BinVector highest = hn::Zero(tag);
@@ -137,7 +156,18 @@ class Counter final : public GroupRanker {
       count += hn::AllTrue(tag, hn::Eq(lowest, beyond)) ? 0 : 1;
     }
     tile_count_ = count;
-    used_bins_ = std::clamp<std::uint32_t>(hn::ReduceMax(tag, highest) + 1, used_bins_, bins_);
+    used_bins_ = std::clamp<std::uint32_t>(hn::ReduceMax(tag, highest) + 1, used_bins_, ticks_);
+  }
+
+  void coarsen() {
+    const Bin* coarse = coarse_bins_.data();
+    for (Bin& bin : std::span(tile_bins_).first(tile_count_ * tile_size)) {
+      bin = coarse[bin];
+    }
+    for (std::uint32_t& bin : own_bins_) {
+      bin = coarse[bin];
+    }
+    used_bins_ = bins_;
   }
 
   /// table[row][bin] = the heads of the destinations in that bin.
@@ -178,7 +208,9 @@ class Counter final : public GroupRanker {
     Heads running = 0;
     std::uint32_t begin = 0;
     for (const double limit : job_.limits) {
-      const std::uint32_t end = std::min(static_cast<std::uint32_t>(limit) + 1, used_bins_);
+      const auto tick = static_cast<std::uint32_t>(limit);
+      const std::uint32_t end =
+          std::min((coarse_bins_.empty() ? tick : coarse_bins_[tick]) + 1, used_bins_);
       for (std::size_t bin = begin; bin < end; ++bin) {
         running += bins[bin];
       }
@@ -250,6 +282,8 @@ class Counter final : public GroupRanker {
   }
 
   const RankingJob& job_;
+  std::uint32_t ticks_;
+  std::vector<Bin> coarse_bins_;
   std::uint32_t bins_;
   std::uint32_t valued_bins_;
   std::size_t table_stride_;

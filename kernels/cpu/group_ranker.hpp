@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -25,6 +26,18 @@ class GroupRanker {
 
 std::unique_ptr<GroupRanker> make_counter(const RankingJob& job);
 std::unique_ptr<GroupRanker> make_sorter(const RankingJob& job);
+
+inline std::unique_ptr<GroupRanker> make_group_ranker(const RankingJob& job) {
+  return job.ranking == Ranking::counting ? make_counter(job) : make_sorter(job);
+}
+
+/// The first few of `origins` that can be ranked together, and their city as the destinations.
+inline RowRequest next_group(const RankingJob& job, Range origins) {
+  const auto cities = static_cast<std::uint32_t>(job.city_starts.size() - 1);
+  const Range city = city_of(origins.begin, job.city_starts.data(), cities);
+  origins.end = std::min({origins.end, origins.begin + group_rows, city.end});
+  return {.origins = origins, .destinations = city, .limit = job.limits.back()};
+}
 
 /// Replaces the heads of each of an origin's groups, nearest first, with its group_value.
 /// `scratch` has room for one more element than there are groups.

@@ -15,9 +15,10 @@ HWY_BEFORE_NAMESPACE();
 namespace cityties::cpu::HWY_NAMESPACE {
 namespace {
 
-/// group_value for GroupValue::pull, arranged so that the far groups' formula is vectorised.
-void pull_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double people_per_head,
-                 double seekers, double* HWY_RESTRICT people) {
+/// group_value for pull or probability, arranged so that the far groups' formula is vectorised.
+template <GroupValue Value>
+void tie_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double people_per_head,
+                double seekers, double* HWY_RESTRICT people) {
   Heads running = 0;
   people[0] = 0;
 #pragma GCC unroll 4
@@ -45,8 +46,10 @@ void pull_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double p
     }
 #pragma omp simd
     for (std::size_t i = 0; i < size; ++i) {
-      const Pull pull = round_to_pull(seekers * probabilities[i]);
-      groups[i] = groups[i] == 0 ? 0 : pull;
+      const std::uint64_t value = Value == GroupValue::pull
+                                      ? round_to_pull(seekers * probabilities[i])
+                                      : same_bits<std::uint64_t>(probabilities[i]);
+      groups[i] = groups[i] == 0 ? 0 : value;
     }
     groups += size;
     people += size;
@@ -56,8 +59,10 @@ void pull_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double p
 
 void value_groups(const RankingJob& job, std::uint32_t origin, std::span<std::uint64_t> groups,
                   double* scratch) {
-  if (job.value == GroupValue::pull) {
-    pull_groups(groups.data(), groups.size(), job.people_per_head, job.seekers[origin], scratch);
+  if (job.value != GroupValue::rank) {
+    const auto value_all = job.value == GroupValue::pull ? tie_groups<GroupValue::pull>
+                                                         : tie_groups<GroupValue::probability>;
+    value_all(groups.data(), groups.size(), job.people_per_head, job.seekers[origin], scratch);
     return;
   }
   Heads closer = 0;

@@ -56,7 +56,7 @@ class ThreadedRanker final : public Ranker {
     Worker& worker = workers_[thread];
     if (!worker.reader) {
       worker.pull.resize(pull_size(job_) + tile_columns);
-      worker.ranker = job_.ranking == Ranking::counting ? make_counter(job_) : make_sorter(job_);
+      worker.ranker = make_group_ranker(job_);
       worker.reader = make_reader_();
     }
     return worker;
@@ -72,14 +72,12 @@ class ThreadedRanker final : public Ranker {
 
   /// Ranks the first few of `origins` and returns how many.
   std::uint32_t rank_group(Worker& worker, Range origins, RowResults results) const {
-    const auto cities = static_cast<std::uint32_t>(job_.city_starts.size() - 1);
-    const Range city = city_of(origins.begin, job_.city_starts.data(), cities);
-    origins.end = std::min({origins.end, origins.begin + group_rows, city.end});
+    const RowRequest request = next_group(job_, origins);
+    origins = request.origins;
     if (results.matrix != nullptr) {
       std::memset(results.matrix, blank_byte(job_.value),
                   sizeof(double) * origins.size() * job_.zones());
     }
-    const RowRequest request{.origins = origins, .destinations = city, .limit = job_.limits.back()};
     worker.ranker->rank(*worker.reader, request, results, worker.pull.data());
     return origins.size();
   }

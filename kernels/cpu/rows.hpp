@@ -41,4 +41,7 @@ class RowReader {
 
 using ReaderFactory = std::function<std::unique_ptr<RowReader>()>;
 
+/// Writes the requested rows whole, one after another, with no_way where the reader gave nothing.
+void read_whole_rows(RowReader& reader, TimeType type, const RowRequest& request, void* rows);
+
 }  // namespace cityties::cpu

@@ -26,6 +26,15 @@ std::shared_ptr<DeviceRows> sweep_rows(const Sweep&) {
   throw DeviceError(why_unavailable());
 }
 
+std::shared_ptr<DeviceRows> line_rows(const RailTrips&, std::shared_ptr<DeviceRows>) {
+  throw DeviceError(why_unavailable());
+}
+
+std::unique_ptr<PairComparer> make_comparer(const PairJob&, std::shared_ptr<DeviceRows>,
+                                            std::shared_ptr<DeviceRows>) {
+  throw DeviceError(why_unavailable());
+}
+
 std::shared_ptr<DeviceRows> keep_rows(DeviceRows&) {
   throw DeviceError(why_unavailable());
 }

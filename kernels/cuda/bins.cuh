@@ -11,8 +11,7 @@ namespace cityties::cuda {
 /// The most origins that one block ranks by counting.
 inline constexpr std::uint32_t max_block_rows = 8;
 
-/// How a block lays out its rows' bins in shared memory. Each tick in a band has a bin of its own;
-/// the ticks past the last band, of which only the reach is wanted, have one bin per limit.
+/// How a block lays out its rows' bins, which are RankingJob::coarse_bins, in shared memory.
 struct Bins {
   std::uint32_t valued;
   std::uint32_t count;
@@ -23,15 +22,15 @@ struct Bins {
   std::uint32_t block_rows;
   /// Whether the heads of a row can pass 32 bits, the width of shared memory's native atomics.
   bool wide;
-  /// [tick - valued]
-  const std::uint32_t* coarse_bin;
+  /// [tick]
+  const std::uint16_t* coarse_bin;
   /// [bin]: the limit that ends with it, or -1.
   const std::int32_t* limit_of;
   /// [bin]
   const std::uint8_t* band_of;
 
   [[nodiscard]] __device__ std::uint32_t bin_of(std::uint32_t tick) const {
-    return tick < valued ? tick : coarse_bin[tick - valued];
+    return tick < valued ? tick : coarse_bin[tick];
   }
 };
 
@@ -45,7 +44,7 @@ class BinTables {
 
  private:
   Bins bins_{};
-  DeviceArray<std::uint32_t> coarse_bin_;
+  DeviceArray<std::uint16_t> coarse_bin_;
   DeviceArray<std::int32_t> limit_of_;
   DeviceArray<std::uint8_t> band_of_;
 };

@@ -18,6 +18,8 @@ struct StoredTicks {
   TimeBlock block;
   std::uint32_t first_origin;
 
+  __device__ static void prepare(Range /*origins*/) {}
+
   [[nodiscard]] __device__ std::uint32_t own_tick(std::uint32_t origin) const {
     return block.row<Ticks>(origin - first_origin)[origin];
   }
@@ -53,7 +55,7 @@ struct StoredTicks {
 std::optional<BinTables> BinTables::make(const RankingJob& job, const Stream& stream) {
   BinTables tables;
   Bins& bins = tables.bins_;
-  bins.valued = job.bands.empty() ? 0 : static_cast<std::uint32_t>(job.bands.back()) + 1;
+  bins.valued = job.valued_ticks();
   bins.last_tick = static_cast<std::uint32_t>(job.limits.back());
   bins.wide = std::reduce(job.heads.begin(), job.heads.end()) >> 32 != 0;
 
@@ -61,18 +63,13 @@ std::optional<BinTables> BinTables::make(const RankingJob& job, const Stream& st
   for (std::size_t band = 0; band < job.bands.size(); ++band) {
     band_of.resize(static_cast<std::size_t>(job.bands[band]) + 1, static_cast<std::uint8_t>(band));
   }
-  std::vector<std::int32_t> limit_of(bins.valued, -1);
-  std::vector<std::uint32_t> coarse_bin;
+  const std::vector<std::uint16_t> coarse_bin = job.coarse_bins();
+  bins.count = coarse_bin.back() + 1;
+  std::vector<std::int32_t> limit_of(bins.count, -1);
   for (std::size_t limit = 0; limit < job.limits.size(); ++limit) {
-    const auto tick = static_cast<std::uint32_t>(job.limits[limit]);
-    if (tick < bins.valued) {
-      limit_of[tick] = static_cast<std::int32_t>(limit);
-    } else {
-      coarse_bin.resize(tick + 1 - bins.valued, static_cast<std::uint32_t>(limit_of.size()));
-      limit_of.push_back(static_cast<std::int32_t>(limit));
-    }
+    limit_of[coarse_bin[static_cast<std::size_t>(job.limits[limit])]] =
+        static_cast<std::int32_t>(limit);
   }
-  bins.count = static_cast<std::uint32_t>(limit_of.size());
 
   const std::size_t room = shared_bytes_per_block() - sizeof(CountingShared);
   const std::size_t rows_that_fit = room / (sizeof(uint2) * bins.count);

@@ -4,7 +4,8 @@
 // over their rows twice: to weigh destinations into bins, and to hand each its bin's value. Only
 // the bins are kept, in shared memory, so a row may be of any length.
 //
-// A Source has two device functions:
+// A Source has three device functions:
+//   prepare(origins): may keep what it needs of them in CountingShared::for_source.
 //   own_tick(origin): the time from a zone to itself.
 //   for_each_column(origins, columns, last_tick, visit): shares the columns among the block's
 //     threads, and calls visit(column, ticks) unless all of them are sure to be past last_tick.
@@ -35,6 +36,7 @@ struct alignas(16) CountingShared {
   HeadScan::TempStorage scan;
   /// The heads in all the bins of earlier rows.
   ::cuda::std::array<Heads, max_block_rows> row_starts;
+  ::cuda::std::array<int4, max_block_rows + 2> for_source;
 };
 
 /// A block's view of its bins. With `Wide`, a copy is one 64-bit count; without, two of 32 bits.
@@ -56,12 +58,10 @@ class SharedBins {
   /// Wraps around, so adding the negative of a count takes it away.
   __device__ void add(std::uint32_t row, std::uint32_t bin, Heads heads) const {
     uint2& copy = own_copy(row, bin);
-    const auto low = static_cast<std::uint32_t>(heads);
     if constexpr (Wide) {
-      const std::uint32_t carry = atomicAdd(&copy.x, low) + low < low ? 1 : 0;
-      atomicAdd(&copy.y, static_cast<std::uint32_t>(heads >> 32) + carry);
+      atomic_add_halves(copy, heads);
     } else {
-      atomicAdd(threadIdx.x % 2 == 0 ? &copy.x : &copy.y, low);
+      atomicAdd(threadIdx.x % 2 == 0 ? &copy.x : &copy.y, static_cast<std::uint32_t>(heads));
     }
   }
 
@@ -87,10 +87,6 @@ class SharedBins {
   }
 
  private:
-  __device__ static std::uint64_t joined(uint2 halves) {
-    return std::uint64_t{halves.y} << 32 | halves.x;
-  }
-
   [[nodiscard]] __device__ uint2& own_copy(std::uint32_t row, std::uint32_t bin) const {
     return all_[row * row_size_ + bin * copies_ + copy_];
   }
@@ -238,7 +234,8 @@ __global__ void __launch_bounds__(counting_threads)
     const Range city = city_of(first, job.city_starts, job.cities);
     const Range origins{first, min(last, city.end)};
     SharedBins<Wide>(bins).clear(origins.size());
-    __syncthreads();  // the bins are 0
+    source.prepare(origins);
+    __syncthreads();  // the bins are 0, and the source is prepared
     weigh_rows<Wide>(source, job, bins, origins, city);
     __syncthreads();  // the bins hold heads
     value_bins<Wide>(job, bins, origins);

@@ -8,6 +8,8 @@
 #include <memory>
 #include <string>
 
+#include "common/lines.hpp"
+#include "common/pair_changes.hpp"
 #include "common/ranking.hpp"
 #include "common/rows.hpp"
 #include "common/speed_model.hpp"
@@ -37,9 +39,10 @@ using RowFiller = std::function<void(Range origins, void* rows)>;
 /// Rows that pass through two pinned buffers, which share `host_bytes`, as they are needed.
 std::shared_ptr<DeviceRows> stream_rows(RowShape shape, RowFiller fill, std::size_t host_bytes);
 
-/// Rows that are computed on the device. The argument must outlive them.
+/// Rows that are computed on the device. The first argument must outlive them.
 std::shared_ptr<DeviceRows> speed_model_rows(const SpeedModel& model);
 std::shared_ptr<DeviceRows> sweep_rows(const Sweep& sweep);
+std::shared_ptr<DeviceRows> line_rows(const RailTrips& trips, std::shared_ptr<DeviceRows> base);
 
 /// A copy of all the rows that stays on the device.
 std::shared_ptr<DeviceRows> keep_rows(DeviceRows& rows);
@@ -47,5 +50,8 @@ std::shared_ptr<DeviceRows> keep_rows(DeviceRows& rows);
 void download_rows(DeviceRows& rows, Range origins, void* destination);
 
 std::unique_ptr<Ranker> make_ranker(const RankingJob& job, std::shared_ptr<DeviceRows> rows);
+
+std::unique_ptr<PairComparer> make_comparer(const PairJob& job, std::shared_ptr<DeviceRows> base,
+                                            std::shared_ptr<DeviceRows> scenario);
 
 }  // namespace cityties::cuda

@@ -137,6 +137,19 @@ __device__ __forceinline__ void atomic_add(std::uint64_t* sum, std::uint64_t val
   atomicAdd(reinterpret_cast<unsigned long long*>(sum), static_cast<unsigned long long>(value));
 }
 
+/// A 64-bit sum in shared memory, whose native atomics are 32 bits wide.
+__device__ __forceinline__ void atomic_add_halves(uint2& sum, std::uint64_t value) {
+  const auto low = static_cast<std::uint32_t>(value);
+  const std::uint32_t carry = atomicAdd(&sum.x, low) + low < low ? 1 : 0;
+  if (const std::uint32_t high = static_cast<std::uint32_t>(value >> 32) + carry; high != 0) {
+    atomicAdd(&sum.y, high);
+  }
+}
+
+__device__ __forceinline__ std::uint64_t joined(uint2 halves) {
+  return std::uint64_t{halves.y} << 32 | halves.x;
+}
+
 struct Grid {
   std::size_t blocks = 0;
   std::uint32_t threads = 0;

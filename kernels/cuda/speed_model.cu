@@ -40,6 +40,28 @@ struct ModelTicks {
   float farthest_in_limits;
   float farthest_in_bands;
 
+  /// The origins, then the two corners of the box around them. In registers they would spill.
+  __device__ static Point kept(std::uint32_t index) {
+    const int4 point = shared_memory<CountingShared>()->for_source[index];
+    return {point.x, point.y, point.z};
+  }
+
+  __device__ void prepare(Range origins) const {
+    if (threadIdx.x != 0) {
+      return;
+    }
+    const auto keep = [](std::uint32_t index, Point point) {
+      shared_memory<CountingShared>()->for_source[index] = int4{point.x, point.y, point.z, 0};
+    };
+    Box box{model.point(origins.begin), model.point(origins.begin)};
+    for (std::uint32_t row = 0; row < origins.size(); ++row) {
+      keep(row, model.point(origins.begin + row));
+      box.include(kept(row));
+    }
+    keep(max_block_rows, box.low);
+    keep(max_block_rows + 1, box.high);
+  }
+
   [[nodiscard]] __device__ static std::uint32_t own_tick(std::uint32_t /*origin*/) { return 0; }
 
   template <class Visit>
@@ -48,47 +70,31 @@ struct ModelTicks {
     constexpr std::uint32_t warps = counting_threads / warp_lanes;
     const std::uint32_t lane = threadIdx.x % warp_lanes;
     const float farthest = last_tick == last_limit ? farthest_in_limits : farthest_in_bands;
-    ::cuda::std::array<Point, max_block_rows> homes;
-#pragma unroll
-    for (std::uint32_t row = 0; row < max_block_rows; ++row) {
-      homes[row] = model.point(min(origins.begin + row, origins.end - 1));
-    }
-
     const std::uint32_t last_patch = (columns.end - 1) / patch_zones;
     for (std::uint32_t first = columns.begin / patch_zones + threadIdx.x / warp_lanes;
          first <= last_patch; first += warps * warp_lanes) {
       const std::uint32_t tested = first + lane * warps;
+      const Box around{kept(max_block_rows), kept(max_block_rows + 1)};
       const bool is_near =
-          tested <= last_patch && box_around(homes).is_within(model.patches[tested], farthest);
+          tested <= last_patch && around.is_within(model.patches[tested], farthest);
       for (unsigned near = __ballot_sync(all_lanes, is_near); near != 0; near &= near - 1) {
         const std::uint32_t start = (first + (__ffs(near) - 1) * warps) * patch_zones;
 #pragma unroll 1
         for (std::uint32_t column = start + lane; column < start + patch_zones;
              column += warp_lanes) {
           if (columns.contains(column)) {
-            visit(column, ticks_to(model.point(column), homes, origins.size()));
+            visit(column, ticks_to(model.point(column), origins.size()));
           }
         }
       }
     }
   }
 
-  __device__ static Box box_around(const ::cuda::std::array<Point, max_block_rows>& homes) {
-    Box box{homes[0], homes[0]};
-#pragma unroll
-    for (std::uint32_t row = 1; row < max_block_rows; ++row) {
-      box.include(homes[row]);
-    }
-    return box;
-  }
-
-  [[nodiscard]] __device__ ColumnTicks
-  ticks_to(Point destination, const ::cuda::std::array<Point, max_block_rows>& homes,
-           std::uint32_t rows) const {
+  [[nodiscard]] __device__ ColumnTicks ticks_to(Point destination, std::uint32_t rows) const {
     ColumnTicks ticks;
 #pragma unroll
     for (std::uint32_t row = 0; row < max_block_rows; ++row) {
-      ticks[row] = row < rows ? model.ticks(homes[row], destination) : no_tick;
+      ticks[row] = row < rows ? model.ticks(kept(row), destination) : no_tick;
     }
     return ticks;
   }

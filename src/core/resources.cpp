@@ -45,6 +45,16 @@ void require_memory(const Context& context, double bytes, std::string_view what)
   }
 }
 
+Context fit_to_memory(const Context& context, double shared_bytes, double bytes_per_thread) {
+  require_memory(context, shared_bytes + bytes_per_thread, "This job");
+  const double spare_bytes = static_cast<double>(memory_limit(context)) - shared_bytes;
+  Context fitted = context;
+  fitted.threads = static_cast<int>(
+      std::clamp<double>(spare_bytes / bytes_per_thread, 1, thread_count(context)));
+  fitted.memory_bytes = static_cast<std::size_t>(spare_bytes);
+  return fitted;
+}
+
 void report_progress(const Context& context, std::string_view task, double done) {
   if (context.progress) {
     context.progress(task, done);

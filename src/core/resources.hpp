@@ -17,6 +17,10 @@ std::size_t memory_limit(const Context& context);
 /// Refuses, with the estimate, if `what` needs more than the context allows.
 void require_memory(const Context& context, double bytes, std::string_view what);
 
+/// The context with no more threads than fit, and with the memory that is left for them. Refuses if
+/// not even one fits.
+Context fit_to_memory(const Context& context, double shared_bytes, double bytes_per_thread);
+
 void report_progress(const Context& context, std::string_view task, double done);
 void note(const Context& context, std::string_view text);
 void warn(const Context& context, std::string_view text);

@@ -2,34 +2,31 @@
 
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "cityties/context.hpp"
+#include "cityties/matrix.hpp"
 #include "io/output.hpp"
+#include "io/sheet.hpp"
 
 namespace cityties::io {
 
-/// Builds rows of CSV.
-class CsvText {
- public:
-  /// Quoted where needed. Text that a spreadsheet would run as a formula gets a leading apostrophe.
-  CsvText& text(std::string_view text);
+/// With every digit that it takes to read the same number back. False, adding nothing, unless
+/// finite.
+bool append_number(double number, std::string& text);
 
-  /// With every digit that it takes to read the same number back. Blank unless finite.
-  CsvText& number(double number);
+/// Writes what add_item appends for each index below `count`, in order, formatting on all threads.
+/// An item is about `cells` numbers.
+void write_items(const Context& context, OutputFile& file, std::size_t count, std::size_t cells,
+                 const std::function<void(std::size_t, std::string&)>& add_item);
 
-  void end_row();
+/// Text that a spreadsheet would run as a formula gets a leading apostrophe.
+void write_csv(const Context& context, OutputFile& file, const Sheet& sheet);
 
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
-
- private:
-  std::string bytes_;
-};
-
-/// Writes what add_item makes of each index below `count`, in order, formatting on all threads.
-/// An item is about `cells` cells.
-void write_csv(const Context& context, OutputFile& file, std::size_t count, std::size_t cells,
-               const std::function<void(std::size_t, CsvText&)>& add_item);
+/// Starts a square table with ids, and returns what writes its rows. The arguments must outlive it.
+MatrixSink start_csv_matrix(const Context& context, OutputFile& file,
+                            std::span<const std::string> ids);
 
 }  // namespace cityties::io

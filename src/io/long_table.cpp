@@ -79,13 +79,14 @@ Duration find_unit(const Table& table, const std::string& name, const PairColumn
   const std::optional<Duration> named = unit_in_name(name);
   if (named && options.unit && *named != *options.unit) {
     refuse(
-        "{}: the name of column '{}' gives another unit than --time-unit. Drop the option, or "
-        "rename the column.",
-        table.file().string(), name);
+        "{}: the name of column '{}' gives another unit than {}. Drop the option, or rename the "
+        "column.",
+        table.file().string(), name, options.unit_option);
   }
   if (!named && !options.unit && !(usual == UsualUnit::minutes && is_r5_time(name))) {
-    refuse("{}: the name of column '{}' does not give its unit. Add --time-unit s, min or h{}.",
-           table.file().string(), name, is_r5_time(name) ? "; OSMnx writes seconds" : "");
+    refuse("{}: the name of column '{}' does not give its unit. Add {} s, min or h{}.",
+           table.file().string(), name, options.unit_option,
+           is_r5_time(name) ? "; OSMnx writes seconds" : "");
   }
   return options.unit.value_or(named.value_or(std::chrono::minutes(1)));
 }

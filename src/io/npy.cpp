@@ -110,12 +110,15 @@ NpyArray map_npy(const std::filesystem::path& file) {
   return array;
 }
 
-std::string npy_header(std::size_t rows, std::size_t columns) {
+MatrixSink start_npy_matrix(OutputFile& file, std::size_t zones) {
   constexpr std::size_t total_bytes = 128;
   constexpr std::size_t length = total_bytes - magic.size() - 4;
   const std::string dictionary =
-      fmt::format("{{'descr': '<f8', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
-  return fmt::format("{}\1{:c}{:c}{:c}{:<{}}\n", magic, 0, length, 0, dictionary, length - 1);
+      fmt::format("{{'descr': '<f8', 'fortran_order': False, 'shape': ({}, {}), }}", zones, zones);
+  file.write(fmt::format("{}\1{:c}{:c}{:c}{:<{}}\n", magic, 0, length, 0, dictionary, length - 1));
+  return [&file](std::size_t /*first_row*/, std::span<const double> values) {
+    file.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+  };
 }
 
 }  // namespace cityties::io

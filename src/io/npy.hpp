@@ -8,7 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "cityties/matrix.hpp"
 #include "cityties/stored_times.hpp"
+#include "io/output.hpp"
 
 namespace cityties::io {
 
@@ -26,7 +28,7 @@ NpyArray parse_npy(std::string_view bytes, const std::string& name);
 
 NpyArray map_npy(const std::filesystem::path& file);
 
-/// What comes before the values of a row-major float64 array.
-std::string npy_header(std::size_t rows, std::size_t columns);
+/// Starts a square float64 array, and returns what writes its rows. The file must outlive it.
+MatrixSink start_npy_matrix(OutputFile& file, std::size_t zones);
 
 }  // namespace cityties::io

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 
 #include "core/refuse.hpp"
+#include "io/numbers.hpp"
 #include "travel/selection.hpp"
 
 namespace cityties::io {
@@ -82,11 +84,16 @@ std::vector<std::uint32_t> Records::positions(std::size_t column, const IdIndex&
 }
 
 Labels Records::labels(std::size_t column) const {
-  const std::set<std::string> names(texts_[column].begin(), texts_[column].end());
-  Labels labels{.names = {names.begin(), names.end()}};
+  std::vector<std::string> texts = texts_[column];
+  std::ranges::replace_if(texts, means_missing, "(blank)");
+  const std::set<std::string> names(texts.begin(), texts.end());
+  Labels labels{.column = table_.header()[column], .names = {names.begin(), names.end()}};
+  std::ranges::stable_sort(labels.names, {}, [](const std::string& name) {
+    return read_number(name, DecimalMark::point).value_or(std::numeric_limits<double>::infinity());
+  });
   const IdIndex index(labels.names, "");
-  for (const std::string& name : texts_[column]) {
-    labels.of.push_back(index.find(name));
+  for (const std::string& text : texts) {
+    labels.of.push_back(index.find(text));
   }
   return labels;
 }

@@ -62,9 +62,10 @@ Reading read_npy(const Context& context, const fs::path& file, const Zones& zone
           .description = "a matrix in the zones' order"};
 }
 
-/// The zones that are never an origin, if they may be a buffer; otherwise they must be empty.
-std::vector<std::uint32_t> find_buffer(const fs::path& file, const Zones& zones,
-                                       const PairTable& pairs, const TimesFileOptions& options) {
+/// They must be empty, unless they may be a buffer.
+std::vector<std::uint32_t> find_never_origins(const fs::path& file, const Zones& zones,
+                                              const PairTable& pairs,
+                                              const TimesFileOptions& options) {
   std::vector<std::uint32_t> buffer;
   std::vector<std::string> inhabited;
   for (std::uint32_t zone = 0; zone < zones.ids.size(); ++zone) {
@@ -78,16 +79,13 @@ std::vector<std::uint32_t> find_buffer(const fs::path& file, const Zones& zones,
   if (buffer.size() == zones.ids.size()) {
     refuse("{} has no rows of times. Check the export.", file.string());
   }
-  if (options.allow_buffer) {
-    return buffer;
-  }
-  if (!inhabited.empty()) {
+  if (!inhabited.empty() && !options.allow_buffer) {
     refuse(
         "{} has no row that starts from {}, where people live. Compute their times; or add "
         "--buffer if they only surround the study area, as people to reach.",
         file.string(), io::quote_some(inhabited));
   }
-  return {};
+  return buffer;
 }
 
 Reading read_pairs(const Context& context, const fs::path& path, const Zones& zones,
@@ -116,8 +114,8 @@ Reading read_pairs(const Context& context, const fs::path& path, const Zones& zo
   if (is_folder) {
     layout.description = fmt::format("{} files, {}", files.size(), layout.description);
   }
-  std::vector<std::uint32_t> buffer = find_buffer(path, zones, pairs, options);
-  return {.times = {.stored = std::move(pairs).finish(), .buffer_zones = std::move(buffer)},
+  std::vector<std::uint32_t> buffer = find_never_origins(path, zones, pairs, options);
+  return {.times = {.stored = std::move(pairs).finish(), .never_origins = std::move(buffer)},
           .unit = layout.unit,
           .description = layout.description};
 }
@@ -138,9 +136,9 @@ TimesFile read_times(const Context& context, const fs::path& path, const Zones& 
                    io::unit_name(reading.unit),
                    100 * static_cast<double>(stored.pairs_present) / (count * count),
                    format_duration(stored.largest)));
-  if (!reading.times.buffer_zones.empty()) {
+  if (options.allow_buffer) {
     note(context, fmt::format("{} zones are never an origin, and are taken as a buffer.",
-                              reading.times.buffer_zones.size()));
+                              reading.times.never_origins.size()));
   }
   if (stored.pairs_missing > 0 && options.longest_budget > stored.largest) {
     refuse(

@@ -20,7 +20,9 @@ struct ZoneColumns {
   Column id;
   Column population;
   Column area;
+  Column opportunities;
   Column city;
+  Column group;
   std::optional<io::PlaceColumns> places;
 };
 
@@ -90,9 +92,9 @@ std::string read_population(const io::Records& records, std::size_t column, Zone
 Zones read_columns(const Context& context, io::Table& table, const ZoneColumns& columns,
                    const ZoneFileOptions& options) {
   const std::optional<io::PlaceColumns> places = columns.places;
-  io::Records records(table, present({columns.id.value_or(0), columns.city}),
-                      present({columns.population, columns.area, places ? places->x : Column(),
-                               places ? places->y : Column()}));
+  io::Records records(table, present({columns.id.value_or(0), columns.city, columns.group}),
+                      present({columns.population, columns.area, columns.opportunities,
+                               places ? places->x : Column(), places ? places->y : Column()}));
   Zones zones{.file = table.file(), .file_rows = std::vector<std::uint32_t>(records.size())};
   std::iota(zones.file_rows.begin(), zones.file_rows.end(), 0);
   std::string read = read_ids(records, columns.id, zones);
@@ -107,6 +109,13 @@ Zones read_columns(const Context& context, io::Table& table, const ZoneColumns& 
     zones.area_km2 = records.amounts(*columns.area);
     read += fmt::format("; square kilometres in '{}'", table.header()[*columns.area]);
   }
+  if (columns.opportunities) {
+    zones.opportunities = records.amounts(*columns.opportunities);
+    zones.opportunities_name = table.header()[*columns.opportunities];
+  }
+  if (columns.group) {
+    zones.groups = records.labels(*columns.group);
+  }
   if (places) {
     zones.places = io::read_places(records, *places, options.places);
     read +=
@@ -119,10 +128,8 @@ Zones read_columns(const Context& context, io::Table& table, const ZoneColumns& 
   return zones;
 }
 
-}  // namespace
-
-Zones read_zones(const Context& context, const std::filesystem::path& file,
-                 const ZoneFileOptions& options) {
+Zones read_strictly(const Context& context, const std::filesystem::path& file,
+                    const ZoneFileOptions& options) {
   const io::WantedColumn id{
       "id",
       {"id", "zone_id", "zone", "taz", "geoid", "id_hex", "hex_id", "h3", "code", "osmid"},
@@ -136,6 +143,9 @@ Zones read_zones(const Context& context, const std::filesystem::path& file,
   const io::WantedColumn area{
       "area", {"area_km2", "area_km²", "area_sq_km", "km2"}, "--area-column", options.area_column};
   const io::WantedColumn city{"city", {}, "--city-column", options.city_column};
+  const io::WantedColumn group{"group", {}, "--by", options.group_column};
+  const io::WantedColumn opportunities{
+      "opportunities", {}, "--opportunities", options.opportunities_column};
   const auto table = io::open_table(
       file, io::hints_for({id, population, area, city, io::usual_place_names(options.places)},
                           options.decimal_mark));
@@ -143,6 +153,8 @@ Zones read_zones(const Context& context, const std::filesystem::path& file,
   ZoneColumns columns{};
   columns.id = io::find_column(*table, id);
   columns.city = io::find_column(*table, city);
+  columns.group = io::find_column(*table, group);
+  columns.opportunities = io::find_column(*table, opportunities);
   if (options.needs_population) {
     columns.population = io::require_column(*table, population);
   }
@@ -156,6 +168,24 @@ Zones read_zones(const Context& context, const std::filesystem::path& file,
     io::refuse_no_places(*table);
   }
   return read_columns(context, *table, columns, options);
+}
+
+}  // namespace
+
+Zones read_zones(const Context& context, const std::filesystem::path& file,
+                 const ZoneFileOptions& options) {
+  try {
+    return read_strictly(context, file, options);
+  } catch (const InputError& error) {
+    if (options.needs_places != Need::if_sound) {
+      throw;
+    }
+    ZoneFileOptions without_places = options;
+    without_places.needs_places = Need::no;
+    Zones zones = read_strictly(context, file, without_places);
+    warn(context, fmt::format("There will be no maps. {}", error.what()));
+    return zones;
+  }
 }
 
 }  // namespace cityties

@@ -4,6 +4,7 @@
 
 #include "cityties/context.hpp"
 #include "common/ranking.hpp"
+#include "core/device.hpp"
 #include "ties/plan.hpp"
 #include "travel/source.hpp"
 
@@ -19,5 +20,14 @@ struct Backend {
 /// refuses if not even one fits. A GPU chosen automatically is first checked against the CPU.
 Backend open_backend(const Context& context, const TravelSource& source, const Plan& plan,
                      double other_bytes);
+
+/// For work that costs about as much as that many rankings of each of the plan's rows.
+JobSeconds estimate_seconds(const SourceCosts& costs, const Plan& plan, double rankings = 1);
+
+/// A few rows of the job itself, which meet the very kernels and settings that the rest will.
+Range trial_origins(const RankingJob& job);
+
+/// Adds all that ranking the source by the plan depends on.
+void identify_job(const Plan& plan, const TravelSource& source, Fingerprint& fingerprint);
 
 }  // namespace cityties

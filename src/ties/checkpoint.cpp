@@ -26,23 +26,9 @@ bool holds_checkpoints(const fs::path& folder) {
 
 }  // namespace
 
-std::uint64_t identify_job(const Plan& plan, const TravelSource& source) {
-  const RankingJob& job = plan.job;
-  Fingerprint fingerprint;
-  fingerprint.add_all(version(), job.heads, job.selves, job.seekers, job.city_starts, job.limits,
-                      job.bands, plan.kept_limits);
-  fingerprint.add_all(std::array{job.people_per_head, plan.pull_per_tie}, std::array{job.type});
-  source.identify(fingerprint);
-  return fingerprint.value();
-}
-
-Checkpoint::Checkpoint(const Context& context, const Plan& plan, const TravelSource& source,
-                       std::span<std::uint64_t> tally)
-    : context_(context), plan_(plan), source_(source), tally_(tally) {}
-
 std::uint64_t Checkpoint::job() {
   if (!job_) {
-    job_ = identify_job(plan_, source_);
+    job_ = pass_.fingerprint();
   }
   return *job_;
 }
@@ -53,7 +39,7 @@ fs::path Checkpoint::file() {
 
 std::uint64_t Checkpoint::checksum(std::uint64_t rows_done) {
   Fingerprint fingerprint;
-  fingerprint.add_all(std::array{job(), rows_done}, tally_);
+  fingerprint.add_all(std::array{job(), rows_done}, pass_.sums);
   return fingerprint.value();
 }
 
@@ -67,16 +53,16 @@ std::uint32_t Checkpoint::resume() {
   std::uint64_t stored_checksum = 0;
   std::ifstream stream(file(), std::ios::binary);
   for (const std::span<std::uint64_t> words :
-       {std::span(&rows_done, 1), tally_, std::span(&stored_checksum, 1)}) {
+       {std::span(&rows_done, 1), pass_.sums, std::span(&stored_checksum, 1)}) {
     stream.read(reinterpret_cast<char*>(words.data()), words.size_bytes());
   }
-  if (!stream || stored_checksum != checksum(rows_done) || rows_done > plan_.job.zones()) {
-    std::ranges::fill(tally_, 0);
+  if (!stream || stored_checksum != checksum(rows_done) || rows_done > pass_.rows) {
+    std::ranges::fill(pass_.sums, 0);
     note(context_, fmt::format("{} is damaged, so the count starts again.", file().string()));
     return 0;
   }
   note(context_, fmt::format("Resuming from {}, with {} of {} rows done.", file().string(),
-                             rows_done, plan_.job.zones()));
+                             rows_done, pass_.rows));
   return static_cast<std::uint32_t>(rows_done);
 }
 
@@ -90,7 +76,8 @@ void Checkpoint::save(std::uint32_t rows_done) {
   std::uint64_t rows = rows_done;
   std::uint64_t sum = checksum(rows);
   std::ofstream stream(unfinished, std::ios::binary);
-  for (const std::span<std::uint64_t> words : {std::span(&rows, 1), tally_, std::span(&sum, 1)}) {
+  for (const std::span<std::uint64_t> words :
+       {std::span(&rows, 1), pass_.sums, std::span(&sum, 1)}) {
     stream.write(reinterpret_cast<const char*>(words.data()), words.size_bytes());
   }
   stream.close();

@@ -4,25 +4,19 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <span>
 
 #include "cityties/context.hpp"
-#include "ties/plan.hpp"
-#include "travel/source.hpp"
+#include "ties/pass.hpp"
 
 namespace cityties {
 
-/// A hash of everything that a tally depends on: people, times, budgets and our version.
-std::uint64_t identify_job(const Plan& plan, const TravelSource& source);
-
-/// A pass's tally so far, in a file named after its job, so that no other job reads or replaces it.
-/// The file is 64-bit words in the machine's byte order: the rows done, the tally, and a checksum.
+/// A pass's sums so far, in a file named after its job, so that no other job reads or replaces it.
+/// The file is 64-bit words in the machine's byte order: the rows done, the sums, and a checksum.
 class Checkpoint {
  public:
-  Checkpoint(const Context& context, const Plan& plan, const TravelSource& source,
-             std::span<std::uint64_t> tally);
+  Checkpoint(const Context& context, const Pass& pass) : context_(context), pass_(pass) {}
 
-  /// Fills the tally from an earlier run, if there was one, and returns the rows it had done.
+  /// Fills the sums from an earlier run, if there was one, and returns the rows it had done.
   std::uint32_t resume();
 
   [[nodiscard]] bool is_due() const;
@@ -38,9 +32,7 @@ class Checkpoint {
   std::uint64_t checksum(std::uint64_t rows_done);
 
   const Context& context_;
-  const Plan& plan_;
-  const TravelSource& source_;
-  std::span<std::uint64_t> tally_;
+  const Pass& pass_;
   std::optional<std::uint64_t> job_;
   std::filesystem::path file_used_;
   std::chrono::steady_clock::time_point last_saved_ = std::chrono::steady_clock::now();

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
 #include "core/device.hpp"
 #include "core/refuse.hpp"
+#include "core/resources.hpp"
+#include "ties/arrangement.hpp"
 #include "ties/backend.hpp"
 #include "ties/pass.hpp"
 #include "ties/plan.hpp"
 #include "ties/tally.hpp"
-#include "travel/selection.hpp"
 
 namespace cityties {
 namespace {
@@ -24,9 +24,9 @@ void check_options(const TieOptions& options, std::size_t zones, Incoming incomi
     refuse("{} budgets are past the limit of {}. Ask for a curve to get totals at more.",
            options.budgets.size(), max_budgets);
   }
-  if (options.curve.size() > max_range_points) {
+  if (options.curve.size() > 2 * max_range_points) {
     refuse("The curve has {} points, past the limit of {}.", options.curve.size(),
-           max_range_points);
+           2 * max_range_points);
   }
   if (!options.buffer_zones.empty() && std::ranges::max(options.buffer_zones) >= zones) {
     refuse("A buffer zone is number {}, but the {} zones are numbered from 0.",
@@ -35,42 +35,6 @@ void check_options(const TieOptions& options, std::size_t zones, Incoming incomi
   if (!options.cities.empty() && options.cities.size() != zones) {
     refuse("{} cities are given for {} zones. Give each zone's.", options.cities.size(), zones);
   }
-}
-
-/// The order in which zones are ranked: city by city, and within each as the source prefers.
-struct Arrangement {
-  std::vector<std::uint32_t> order;
-  std::vector<std::uint32_t> city_starts;
-};
-
-Arrangement arrange(const TravelSource& source, const TieOptions& options) {
-  struct Entry {
-    std::uint64_t locality;
-    std::uint32_t city;
-    std::uint32_t zone;
-  };
-  std::vector<Entry> entries(source.zones());
-  for (std::uint32_t zone = 0; zone < source.zones(); ++zone) {
-    entries[zone] = {source.locality_key(zone), options.cities.empty() ? 0 : options.cities[zone],
-                     zone};
-  }
-  std::ranges::sort(entries, {},
-                    [](Entry entry) { return std::tuple(entry.city, entry.locality, entry.zone); });
-
-  const std::size_t cities = std::max(options.city_count, entries.back().city + std::size_t{1});
-  if (cities > source.zones() + options.city_count) {
-    refuse("A city is number {}, but there are only {} zones. Number cities from 0.", cities - 1,
-           source.zones());
-  }
-  Arrangement arrangement{.order = {}, .city_starts = std::vector<std::uint32_t>(cities + 1)};
-  arrangement.order.reserve(entries.size());
-  for (const Entry& entry : entries) {
-    arrangement.order.push_back(entry.zone);
-    ++arrangement.city_starts[entry.city + 1];
-  }
-  std::vector<std::uint32_t>& starts = arrangement.city_starts;
-  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
-  return arrangement;
 }
 
 /// `crowd` is in the plan's order, and the results are in the caller's.
@@ -111,6 +75,31 @@ Ties read_tally(const Plan& plan, const Tally& tally, const Crowd& crowd,
   return ties;
 }
 
+/// Keeps the reach of one process's round within 8 MB, unless that would leave a GPU half idle.
+std::uint32_t most_rows_per_round(const Plan& plan) {
+  const std::size_t limits = plan.job.limits.size();
+  const std::size_t rows = std::max<std::size_t>((1 << 20) / limits, limits < 2048 ? 4096 : 64);
+  return static_cast<std::uint32_t>(std::min<std::size_t>(rows, plan.job.zones()));
+}
+
+std::filesystem::path tally_rows(const Context& context, const Plan& plan,
+                                 const TravelSource& source, Ranker& ranker, Tally& tally) {
+  std::vector<Heads> reach;
+  const auto add_rows = [&](Range origins) {
+    reach.resize(origins.size() * plan.job.limits.size());
+    ranker.rank(origins, {.reach = reach.data()});
+    tally.add_rows(thread_count(context), origins, reach);
+  };
+  return run_pass(context,
+                  {.task = "Counting ties",
+                   .rows = plan.job.zones(),
+                   .most_rows_per_round = most_rows_per_round(plan),
+                   .sums = tally.words(),
+                   .identify = [&](Fingerprint& print) { identify_job(plan, source, print); },
+                   .add_rows = add_rows,
+                   .flush = [&] { ranker.drain_pull(tally.pull()); }});
+}
+
 /// Counts again on the CPU. If the CPU made the first count by counting, this one sorts.
 void verify(const Context& context, const TravelSource& source, Plan plan, Device first_device,
             Tally& first, double other_bytes) {
@@ -122,7 +111,7 @@ void verify(const Context& context, const TravelSource& source, Plan plan, Devic
   }
   const Backend backend = open_backend(on_cpu, source, plan, other_bytes);
   Tally second(plan);
-  run_pass(on_cpu, plan, source, *backend.ranker, second);
+  tally_rows(on_cpu, plan, source, *backend.ranker, second);
   if (!std::ranges::equal(first.words(), second.words())) {
     refuse_disagreement();
   }
@@ -133,14 +122,10 @@ void verify(const Context& context, const TravelSource& source, Plan plan, Devic
 Ties count_crowd_ties(const Context& context, const TravelTimes& times, Crowd crowd,
                       const TieOptions& options, Incoming incoming) {
   check_options(options, times.zones(), incoming);
-  for (const std::uint32_t zone : options.buffer_zones) {
-    crowd.seekers[zone] = 0;
-  }
-  const auto [order, city_starts] = arrange(times.source(), options);
+  const Arrangement arrangement = arrange(times.source(), options);
+  const auto& [order, city_starts] = arrangement;
   const TravelTimes arranged = times.select(order);
-  for (std::vector<double>* part : {&crowd.met, &crowd.selves, &crowd.seekers}) {
-    *part = pick(*part, order);
-  }
+  crowd = arrangement.arranged(std::move(crowd), options);
 
   std::vector<Duration> reached = options.curve;
   reached.insert(reached.end(), options.budgets.begin(), options.budgets.end());
@@ -156,12 +141,13 @@ Ties count_crowd_ties(const Context& context, const TravelTimes& times, Crowd cr
 
   const std::size_t tallies = context.verify ? 2 : 1;
   const std::size_t words = tallies * Tally::words_needed(plan) +
+                            most_rows_per_round(plan) * plan.job.limits.size() +
                             (4 + 3 * options.budgets.size()) * order.size();  // crowd and results
-  const double other_bytes = static_cast<double>(words * sizeof(double)) + pass_bytes(plan);
+  const double other_bytes = static_cast<double>(words * sizeof(double));
   Backend backend = open_backend(context, arranged.source(), plan, other_bytes);
   Tally tally(plan);
   std::filesystem::path checkpoint =
-      run_pass(context, plan, arranged.source(), *backend.ranker, tally);
+      tally_rows(context, plan, arranged.source(), *backend.ranker, tally);
   const Ranking ranking = backend.ranker->ranking();
   backend.ranker.reset();
   if (context.verify) {
@@ -173,6 +159,14 @@ Ties count_crowd_ties(const Context& context, const TravelTimes& times, Crowd cr
   ties.ranking = ranking;
   ties.checkpoint = std::move(checkpoint);
   return ties;
+}
+
+std::vector<double> Ties::curve() const {
+  std::vector<double> sums(cities.front().curve.size());
+  for (const CityTies& city : cities) {
+    std::ranges::transform(city.curve, sums, sums.begin(), std::plus{});
+  }
+  return sums;
 }
 
 Ties count_ties(const Context& context, const TravelTimes& times,

@@ -49,12 +49,7 @@ Maker times_maker(const Context& context, const TravelSource& source, Duration b
                                                         std::span<double> entries) mutable {
     buffer.resize(size_of(scale.type) * entries.size());
     fill(origins, buffer.data());
-    with_time_type(scale.type, [&]<class Time>(Time) {
-      const auto* times = reinterpret_cast<const Time*>(buffer.data());
-      for (std::size_t i = 0; i < entries.size(); ++i) {
-        entries[i] = times[i] <= limit ? scale.to_minutes(times[i]) : no_way<double>;
-      }
-    });
+    scale.to_minutes(buffer.data(), limit, entries);
   };
   return {.device = device, .make = make};
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <vector>
 
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
@@ -13,13 +12,6 @@ namespace cityties {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-/// Keeps the reach of one process's round within 8 MB, unless that would leave a GPU half idle.
-std::uint32_t most_rows_per_round(const Plan& plan) {
-  const std::size_t limits = plan.job.limits.size();
-  const std::size_t rows = std::max<std::size_t>((1 << 20) / limits, limits < 2048 ? 4096 : 64);
-  return static_cast<std::uint32_t>(std::min<std::size_t>(rows, plan.job.zones()));
-}
 
 class Alone final : public Cluster {
  public:
@@ -60,41 +52,39 @@ Range part_of(Range round, const Cluster& cluster) {
 
 }  // namespace
 
-double pass_bytes(const Plan& plan) {
-  return static_cast<double>(sizeof(Heads) * most_rows_per_round(plan) * plan.job.limits.size());
+std::uint64_t Pass::fingerprint() const {
+  Fingerprint fingerprint;
+  fingerprint.add_all(version(), task);
+  identify(fingerprint);
+  return fingerprint.value();
 }
 
-std::filesystem::path run_pass(const Context& context, const Plan& plan, const TravelSource& source,
-                               Ranker& ranker, Tally& tally) {
+std::filesystem::path run_pass(const Context& context, const Pass& pass) {
   Alone alone;
   Cluster& cluster = context.cluster != nullptr ? *context.cluster : alone;
   const bool leads = cluster.rank() == 0;
   if (cluster.size() > 1) {
-    require_same_job(cluster, identify_job(plan, source));
+    require_same_job(cluster, pass.fingerprint());
   }
-  Checkpoint checkpoint(context, plan, source, tally.words());
+  Checkpoint checkpoint(context, pass);
   const auto gather = [&] {
-    ranker.drain_pull(tally.pull());
-    cluster.sum(tally.words());
+    pass.flush();
+    cluster.sum(pass.sums);
   };
 
   constexpr std::chrono::milliseconds short_round(300);
-  const std::uint64_t zones = plan.job.zones();
-  const std::uint64_t most_rows = most_rows_per_round(plan);
+  const std::uint64_t zones = pass.rows;
+  const std::uint64_t most_rows = pass.most_rows_per_round;
   std::uint64_t rows_each = std::min<std::uint64_t>(1024, most_rows);
   std::uint64_t done = from_leader<1>(cluster, {leads ? checkpoint.resume() : 0})[0];
-  std::vector<Heads> reach;
   while (done < zones) {
-    report_progress(context, "Counting ties",
-                    static_cast<double>(done) / static_cast<double>(zones));
+    report_progress(context, pass.task, static_cast<double>(done) / static_cast<double>(zones));
     const Clock::time_point start = Clock::now();
     const Range round{
         static_cast<std::uint32_t>(done),
         static_cast<std::uint32_t>(std::min(zones, done + rows_each * cluster.size()))};
     if (const Range origins = part_of(round, cluster); origins.size() > 0) {
-      reach.resize(origins.size() * plan.job.limits.size());
-      ranker.rank(origins, {.reach = reach.data()});
-      tally.add_rows(thread_count(context), origins, reach);
+      pass.add_rows(origins);
     }
     done = round.end;
 
@@ -106,12 +96,12 @@ std::filesystem::path run_pass(const Context& context, const Plan& plan, const T
       if (leads) {
         checkpoint.save(round.end);
       } else {
-        std::ranges::fill(tally.words(), 0);  // the leader now holds this process's share
+        std::ranges::fill(pass.sums, 0);  // the leader now holds this process's share
       }
     }
   }
   gather();
-  report_progress(context, "Counting ties", 1);
+  report_progress(context, pass.task, 1);
   return checkpoint.file_used();
 }
 

@@ -21,6 +21,14 @@ struct SourceCosts {
   /// Nanoseconds to supply one pair: on one core, and on a GPU.
   double cpu_ns = 0;
   double gpu_ns = 0;
+
+  SourceCosts& operator+=(const SourceCosts& other) {
+    bytes_held += other.bytes_held;
+    bytes_per_reader += other.bytes_per_reader;
+    cpu_ns += other.cpu_ns;
+    gpu_ns += other.gpu_ns;
+    return *this;
+  }
 };
 
 /// Where rows come from. What is done with them is no concern of a source.
@@ -47,6 +55,12 @@ class TravelSource : public std::enable_shared_from_this<TravelSource> {
   [[nodiscard]] virtual std::shared_ptr<const TravelSource> select(
       std::span<const std::uint32_t> chosen) const;
 
+  /// [origin][destination], before any rounding, and no_trip where there is no way. By default they
+  /// are picked from whole rows.
+  [[nodiscard]] virtual std::vector<float> exact_seconds(
+      int threads, std::span<const std::uint32_t> origins,
+      std::span<const std::uint32_t> destinations) const;
+
   /// Rows are fastest with the zones in the order of these keys.
   [[nodiscard]] virtual std::uint64_t locality_key(std::uint32_t /*zone*/) const { return 0; }
 
@@ -57,10 +71,6 @@ class TravelSource : public std::enable_shared_from_this<TravelSource> {
   std::uint32_t zones_;
   TimeScale scale_;
 };
-
-/// Writes the requested rows whole, one after another, with no_way where the reader gave nothing.
-void read_whole_rows(cpu::RowReader& reader, TimeType type, const cpu::RowRequest& request,
-                     void* rows);
 
 /// Reads whole rows of a source on several threads.
 cuda::RowFiller row_filler(const TravelSource& source, int threads);

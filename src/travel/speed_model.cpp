@@ -6,10 +6,11 @@
 #include <numbers>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "core/quantity.hpp"
 #include "core/refuse.hpp"
 #include "cpu/speed_model.hpp"
-#include "travel/geometry.hpp"
+#include "travel/points.hpp"
 #include "travel/selection.hpp"
 #include "travel/source.hpp"
 
@@ -46,19 +47,6 @@ Box box_around(const SpeedModel& model, Range zones) {
   return box;
 }
 
-/// Interleaves the top 21 bits of the coordinates, so that near points mostly get near keys.
-std::uint64_t morton_key(Point point) {
-  const auto spread = [](std::int32_t coordinate) {
-    std::uint64_t bits = (static_cast<std::uint32_t>(coordinate) + (1U << 30)) >> 10;
-    bits = (bits | bits << 32) & 0x001f'0000'0000'ffff;
-    bits = (bits | bits << 16) & 0x001f'0000'ff00'00ff;
-    bits = (bits | bits << 8) & 0x100f'00f0'0f00'f00f;
-    bits = (bits | bits << 4) & 0x10c3'0c30'c30c'30c3;
-    return (bits | bits << 2) & 0x1249'2492'4924'9249;
-  };
-  return spread(point.x) | spread(point.y) << 1 | spread(point.z) << 2;
-}
-
 class SpeedSource final : public TravelSource {
  public:
   SpeedSource(SpeedModel model, TimeScale scale)
@@ -82,13 +70,22 @@ class SpeedSource final : public TravelSource {
 
   [[nodiscard]] std::shared_ptr<const TravelSource> select(
       std::span<const std::uint32_t> chosen) const override {
-    return std::make_shared<SpeedSource>(SpeedModel{.x = pick(model_.x, chosen),
-                                                    .y = pick(model_.y, chosen),
-                                                    .z = pick(model_.z, chosen),
-                                                    .patches = {},
-                                                    .kilometre_seconds = model_.kilometre_seconds,
-                                                    .pace = model_.pace},
-                                         scale());
+    return std::make_shared<SpeedSource>(selected(chosen), scale());
+  }
+
+  [[nodiscard]] std::vector<float> exact_seconds(
+      int threads, std::span<const std::uint32_t> origins,
+      std::span<const std::uint32_t> destinations) const override {
+    const SpeedModel ends = selected(destinations);
+    std::vector<float> seconds(origins.size() * destinations.size());
+    parallel_chunks(threads, origins.size(), 16,
+                    [&](std::size_t begin, std::size_t end, std::size_t) {
+                      for (std::size_t row = begin; row < end; ++row) {
+                        cpu::write_exact_seconds(ends, model_.point(origins[row]),
+                                                 &seconds[row * destinations.size()]);
+                      }
+                    });
+    return seconds;
   }
 
   [[nodiscard]] std::uint64_t locality_key(std::uint32_t zone) const override {
@@ -101,33 +98,16 @@ class SpeedSource final : public TravelSource {
   }
 
  private:
+  [[nodiscard]] SpeedModel selected(std::span<const std::uint32_t> chosen) const {
+    return {.x = pick(model_.x, chosen),
+            .y = pick(model_.y, chosen),
+            .z = pick(model_.z, chosen),
+            .kilometre_seconds = model_.kilometre_seconds,
+            .pace = model_.pace};
+  }
+
   SpeedModel model_;
 };
-
-/// Projected places are centred first, by whole kilometres so that whole metres stay whole.
-void set_positions(const Places& places, SpeedModel& model) {
-  constexpr double widest_m = 16e6;
-  Position centre{};
-  if (places.coordinates == Coordinates::metres) {
-    const auto centre_of = [](const std::vector<double>& axis) {
-      const auto [low, high] = std::ranges::minmax(axis);
-      if (high - low > widest_m) {
-        refuse("The places span {:.0f} km, past the limit of {:.0f}. Check their unit.",
-               (high - low) / 1000, widest_m / 1000);
-      }
-      return 1000 * std::round((low + high) / 2000);
-    };
-    centre = {centre_of(places.x), centre_of(places.y), 0};
-  }
-  const std::array axes{&model.x, &model.y, &model.z};
-  for (std::size_t zone = 0; zone < places.size(); ++zone) {
-    const Position position = position_of(places, zone);
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const double steps = (position[axis] - centre[axis]) * steps_per_metre;
-      axes[axis]->push_back(static_cast<std::int32_t>(std::lrint(steps)));
-    }
-  }
-}
 
 double seconds_for_whole_km(std::size_t kilometres, std::span<const double> km_per_hour) {
   double hours = 0;
@@ -165,8 +145,7 @@ std::vector<double> parse_speeds(std::string_view text) {
 }
 
 TravelTimes speed_model(const Places& places, std::span<const double> km_per_hour) {
-  const std::uint32_t zones = checked_zone_count(places.size());
-  check_places(places);
+  checked_zone_count(places.size());
   const auto is_sound = [](double speed) {
     return speed >= slowest_km_per_hour && speed <= fastest_km_per_hour;
   };
@@ -175,14 +154,12 @@ TravelTimes speed_model(const Places& places, std::span<const double> km_per_hou
            fastest_km_per_hour);
   }
 
-  SpeedModel model;
-  set_positions(places, model);
-  const auto [low, high] = box_around(model, {0, zones});
-  double longest_km =
-      std::hypot(high.x - low.x, high.y - low.y, high.z - low.z) / steps_per_metre / 1000;
+  Points points = points_of(places);
+  double longest_km = span_km(points);
+  SpeedModel model{.x = std::move(points[0]), .y = std::move(points[1]), .z = std::move(points[2])};
   if (places.coordinates == Coordinates::degrees) {
     constexpr double two_terms_hold_km = 1000;
-    model.pace.curvature = static_cast<float>(std::pow(2 * earth_radius_m * steps_per_metre, -2));
+    model.pace.curvature = curvature_of(places);
     model.pace.is_global = longest_km > two_terms_hold_km;
     longest_km *= model.pace.is_global ? std::numbers::pi / 2 : 1.002;
   }

@@ -23,4 +23,13 @@ double TimeScale::to_minutes(double value) const {
          (steps_per_unit * static_cast<double>(minute.count()) / static_cast<double>(unit.count()));
 }
 
+void TimeScale::to_minutes(const void* times, double limit, std::span<double> minutes) const {
+  with_time_type(type, [&]<class Time>(Time) {
+    for (std::size_t i = 0; i < minutes.size(); ++i) {
+      const Time time = static_cast<const Time*>(times)[i];
+      minutes[i] = time <= limit ? to_minutes(time) : no_way<double>;
+    }
+  });
+}
+
 }  // namespace cityties

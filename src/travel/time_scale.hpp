@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "cityties/duration.hpp"
 #include "common/rows.hpp"
@@ -19,6 +20,9 @@ struct TimeScale {
   [[nodiscard]] double limit_for(Duration budget) const;
 
   [[nodiscard]] double to_minutes(double value) const;
+
+  /// Converts numbers of this type. Those past the limit become infinity.
+  void to_minutes(const void* times, double limit, std::span<double> minutes) const;
 };
 
 }  // namespace cityties

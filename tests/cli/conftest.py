@@ -1,5 +1,8 @@
 import csv
+import html
 import json
+import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -41,6 +44,9 @@ class Command:
             self.words(arguments), cwd=self.folder, capture_output=True, text=True, **options
         )
 
+    def run_words(self, words):
+        subprocess.run(words, cwd=self.folder, check=True, capture_output=True)
+
     def summary(self, *arguments):
         done = self.run(*arguments, "--json")
         assert done.returncode == 0, done.stderr
@@ -63,6 +69,46 @@ class Command:
 
     def column(self, name, column):
         return [float(row[column]) for row in self.rows(name)]
+
+
+class Browser:
+    """Headless Chromium, with every host name unresolvable."""
+
+    def __init__(self, program):
+        self.program = program
+
+    def inspect(self, report, script):
+        """Runs the script once the page is drawn. Adds `plots`, and `text` as a reader sees it."""
+        probe = f"""<script>
+        (async () => {{
+          await pageDrawn;
+          const plots = [...document.querySelectorAll(".js-plotly-plot")];
+          const seen = await (async () => {{ {script} }})();
+          return {{ ...seen, plots: plots.length, text: document.body.innerText }};
+        }})().catch((error) => ({{ error: error.stack }})).then((seen) => {{
+          document.documentElement.textContent = `SEEN${{JSON.stringify(seen)}}SEEN`;
+        }});
+        </script>"""
+        page = report.with_name("probed.html")
+        page.write_text(report.read_text() + probe)
+        options = ["--headless", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        options += [f"--user-data-dir={report.parent / 'profile'}", "--window-size=1280,900"]
+        options += ["--virtual-time-budget=60000", "--enable-logging=stderr", "--dump-dom"]
+        done = subprocess.run(
+            [self.program, *options, page.as_uri()], capture_output=True, text=True, timeout=120
+        )
+        assert "CONSOLE" not in done.stderr, done.stderr
+        seen = json.loads(html.unescape(re.search("SEEN(.*)SEEN", done.stdout).group(1)))
+        assert "error" not in seen, seen["error"]
+        return seen
+
+
+@pytest.fixture
+def browser():
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if program is None:
+        pytest.skip("there is no Chromium")
+    return Browser(program)
 
 
 @pytest.fixture

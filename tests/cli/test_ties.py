@@ -56,7 +56,10 @@ def test_says_what_it_read_and_prints_a_table(cityties):
 
 
 def test_demo_needs_no_input(cityties):
-    assert cityties.summary("demo")["population"] > 100_000
+    summary = cityties.summary("demo")
+    assert summary["population"] > 100_000
+    assert summary["budgets"][0]["change_percent"] > 0
+    assert summary["budgets"][0]["zones_losing_local"] > 0 == summary["slower_pairs"]
 
 
 def test_sample_estimators_need_no_population(cityties):

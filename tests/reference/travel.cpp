@@ -63,6 +63,35 @@ Matrix network_seconds(const Network& network, std::span<const Attachment> zones
   return seconds;
 }
 
+Matrix rail_seconds(const Matrix& base_seconds, const Places& zones, const RailLines& lines) {
+  std::vector<Attachment> platforms;
+  std::vector<std::size_t> nearest_zones;
+  for (std::uint32_t station = 0; station < lines.stations.size(); ++station) {
+    std::vector<double> metres;
+    for (std::size_t zone = 0; zone < zones.size(); ++zone) {
+      metres.push_back(metres_apart(lines.stations, station, zones, zone));
+    }
+    nearest_zones.push_back(std::ranges::min_element(metres) - metres.begin());
+    platforms.push_back({station, 0.9 * std::ranges::min(metres)});
+  }
+  const Matrix rides =
+      network_seconds({.nodes = platforms.size(), .links = lines.links}, platforms);
+  const double wait = std::chrono::duration<double>(lines.wait).count();
+  Matrix seconds(zones.size(), std::vector(zones.size(), std::numeric_limits<double>::infinity()));
+  for (std::size_t a = 0; a < zones.size(); ++a) {
+    for (std::size_t b = 0; b < zones.size(); ++b) {
+      for (std::size_t on = 0; on < rides.size(); ++on) {
+        for (std::size_t off = 0; off < rides.size(); ++off) {
+          const double trip = base_seconds[a][nearest_zones[on]] + wait + rides[on][off] +
+                              base_seconds[nearest_zones[off]][b];
+          seconds[a][b] = on != off ? std::min(seconds[a][b], trip) : seconds[a][b];
+        }
+      }
+    }
+  }
+  return seconds;
+}
+
 Matrix to_minutes(Matrix seconds) {
   for (std::vector<double>& row : seconds) {
     for (double& time : row) {

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "cityties/lines.hpp"
 #include "cityties/network.hpp"
 #include "cityties/places.hpp"
 #include "reference/ties.hpp"
@@ -17,6 +18,9 @@ Matrix speed_seconds(const Places& places, std::span<const double> km_per_hour);
 
 /// By plain Dijkstra, with no queue.
 Matrix network_seconds(const Network& network, std::span<const Attachment> zones);
+
+/// Trips by rail alone, trying every pair of stations for every pair of zones.
+Matrix rail_seconds(const Matrix& base_seconds, const Places& zones, const RailLines& lines);
 
 /// Rounds up to whole seconds.
 Matrix to_minutes(Matrix seconds);

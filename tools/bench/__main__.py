@@ -2,10 +2,10 @@
 
 import argparse
 
-from bench import computed, stored
+from bench import computed, scenarios, stored
 from bench.harness import run_contest
 
-JOBS = stored.JOBS | computed.JOBS
+JOBS = stored.JOBS | computed.JOBS | scenarios.JOBS
 
 
 def main() -> None:

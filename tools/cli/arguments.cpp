@@ -105,6 +105,8 @@ void add_zones(CLI::App& command, CityArguments& city) {
   add_choice(command, "--decimal", city.columns.decimal_mark,
              {{"point", DecimalMark::point}, {"comma", DecimalMark::comma}},
              "The decimal mark, where the files leave it in doubt");
+  add_path(command, "--geometry", city.geometry,
+           "The zones' polygons as GeoJSON, or a table of their places");
   CLI::Option* residents = command.add_flag("--residents", city.residents,
                                             "Scatter the zones' people and take each on their own");
   add_column(command, "--area-column", city.zone_options.area_column,
@@ -154,9 +156,23 @@ void add_sources(CLI::App& command, CityArguments& city) {
       ->needs(network);
 }
 
+void add_lines(CLI::App& command, CityArguments& city) {
+  LineFileOptions& options = city.line_options;
+  start_group(command, "Rail lines, on top of any source");
+  add_parsed(command, "--line", "PATH", "One-way links between stations; may be repeated",
+             [&](std::string_view text) { city.lines.emplace_back(text); })
+      ->take_all();
+  add_path(command, "--stations", options.stations, "The stations' ids and coordinates");
+  add_parsed(command, "--wait", "TIME", "Added once to each trip by rail; 0 by default",
+             [&](std::string_view text) { options.wait = parse_duration(text); });
+  add_parsed(command, "--line-time-unit", "s|min|h", "Needed unless the column's name gives it",
+             [&](std::string_view text) { options.unit = parse_time_unit(text); });
+}
+
 void add_city(CLI::App& command, CityArguments& city) {
   add_zones(command, city);
   add_sources(command, city);
+  add_lines(command, city);
 }
 
 void add_checkpoints(CLI::App& command, Context& context) {
@@ -175,18 +191,89 @@ void add_budgets(CLI::App& command, TieOptions& options) {
              [&](std::string_view text) { options.curve = parse_duration_range(text); });
 }
 
+void add_study(CLI::App& command, StudyArguments& study, CommonArguments& common) {
+  ZoneFileOptions& zones = study.city.zone_options;
+  add_path(command, "-o,--output", common.output,
+           "A folder for report.html, summary.json and the tables");
+  add_budgets(command, study.options);
+  add_city(command, study.city);
+  start_group(command, "Results");
+  add_column(command, "--city-column", zones.city_column,
+             "Counts each city apart; rows with none are skipped");
+  add_column(command, "--by", zones.group_column,
+             "Also gives results by this column, such as borough");
+  add_column(command, "--opportunities", zones.opportunities_column,
+             "Also counts these within reach, such as jobs");
+  command
+      .add_option("--reach-from", study.reach_from,
+                  "A zone whose reach the report maps; may be repeated")
+      ->type_name("ID");
+  add_common(command, common);
+  add_ranking(command, study.options.ranking);
+  add_checkpoints(command, common.context);
+}
+
+BudgetPrior parse_prior(std::string_view text) {
+  const std::vector<std::string_view> ends = split(text, ':');
+  if (ends.size() != 2) {
+    refuse("'{}' is not a range. Give first:last, such as 1h:3h.", text);
+  }
+  return {parse_duration(ends[0]), parse_duration(ends[1])};
+}
+
+/// These options are taken in the order they were typed, each going to the latest --scenario.
+void add_scenarios(CLI::App& command, std::vector<ScenarioArguments>& scenarios) {
+  const auto latest = [&scenarios]() -> ScenarioArguments& {
+    return scenarios.empty() ? scenarios.emplace_back() : scenarios.back();
+  };
+  const auto set_once = [](std::filesystem::path& file, std::string_view text) {
+    if (!file.empty()) {
+      refuse("A scenario takes one of these. Start another with --scenario NAME.");
+    }
+    file = text;
+  };
+  const auto name = [&scenarios](std::string_view text) {
+    if (!scenarios.empty() && scenarios.back().name.empty()) {
+      refuse("Put it before the options that make up its scenario.");
+    }
+    scenarios.push_back({.name = std::string(text)});
+  };
+  start_group(command, "Scenarios");
+  for (CLI::Option* option :
+       {add_parsed(command, "--scenario", "NAME", "Starts a scenario, made of the options after it",
+                   name),
+        add_parsed(command, "--add-line", "PATH",
+                   "Links to add to the base's lines; may be repeated",
+                   [=](std::string_view text) { latest().lines.emplace_back(text); }),
+        add_parsed(command, "--scenario-times", "PATH", "Travel times in place of the base's",
+                   [=](std::string_view text) { set_once(latest().times, text); }),
+        add_parsed(command, "--scenario-zones", "PATH", "The same zones with other populations",
+                   [=](std::string_view text) { set_once(latest().zones, text); })}) {
+    option->trigger_on_parse();
+  }
+}
+
+CLI::App& add_compare(CLI::App& app, CompareArguments& compare, CommonArguments& common) {
+  CLI::App& command =
+      *app.add_subcommand("compare", "Appraise new lines, times or homes against a base");
+  command.footer(
+      "Example:\n  cityties compare --zones zones.csv --speed 12km/h --stations stations.csv "
+      "--line today.csv \\\n    --add-line new.csv --wait 5min --budget 1h --by borough -o out");
+  add_scenarios(command, compare.scenarios);
+  add_parsed(command, "--budget-prior", "FIRST:LAST",
+             "Also averages the change over these budgets, such as 1h:3h",
+             [&](std::string_view text) { compare.prior = parse_prior(text); });
+  start_group(command, "OPTIONS");
+  add_study(command, compare, common);
+  return command;
+}
+
 CLI::App& add_ties(CLI::App& app, TiesArguments& ties, CommonArguments& common) {
   CLI::App& command = *app.add_subcommand("ties", "Count the expected ties of every resident");
   command.footer(
       "Example:\n  cityties ties --zones zones.csv --times matrix.parquet --budget 30min,1h -o "
       "out");
-  add_path(command, "-o,--output", common.output,
-           "A folder for summary.json, zones.csv and curve.csv");
-  add_budgets(command, ties.options);
-  add_city(command, ties.city);
-  start_group(command, "Zones");
-  add_column(command, "--city-column", ties.city.zone_options.city_column,
-             "Counts each city apart; rows with none are skipped");
+  add_study(command, ties, common);
   start_group(command, "Samples");
   CLI::Option* sample_of = command
                                .add_option("--sample-of", ties.sample_of,
@@ -197,9 +284,6 @@ CLI::App& add_ties(CLI::App& app, TiesArguments& ties, CommonArguments& common) 
              {{"unbiased", Estimator::unbiased}, {"paper", Estimator::paper}},
              "unbiased is the default; paper is its equations 10 and 11")
       ->needs(sample_of);
-  add_common(command, common);
-  add_ranking(command, ties.options.ranking);
-  add_checkpoints(command, common.context);
   return command;
 }
 
@@ -226,9 +310,11 @@ CLI::App& add_matrix(CLI::App& app, MatrixArguments& matrix, CommonArguments& co
 }
 
 CLI::App& add_demo(CLI::App& app, CommonArguments& common) {
-  CLI::App& command = *app.add_subcommand("demo", "Generate a city and count its ties");
+  CLI::App& command =
+      *app.add_subcommand("demo", "Generate a city and appraise a new rail line in it");
   command.footer("Example:\n  cityties demo -o out");
-  add_path(command, "-o,--output", common.output, "A folder for the results");
+  add_path(command, "-o,--output", common.output,
+           "A folder for the city and the results; out/demo by default");
   add_common(command, common);
   return command;
 }
@@ -248,8 +334,10 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
   common.words.assign(argv + 1, argv + argc);
   TiesArguments ties;
   MatrixArguments matrix;
+  CompareArguments compare;
   add_demo(app, common).callback([&] { arguments.command = DemoArguments{}; });
   add_ties(app, ties, common).callback([&] { arguments.command = ties; });
+  add_compare(app, compare, common).callback([&] { arguments.command = compare; });
   add_matrix(app, matrix, common).callback([&] { arguments.command = matrix; });
   try {
     app.parse(argc, argv);

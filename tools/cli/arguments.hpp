@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "cityties/compare.hpp"
 #include "cityties/context.hpp"
 #include "cityties/files.hpp"
 #include "cityties/matrix.hpp"
@@ -29,6 +30,7 @@ struct CommonArguments {
 struct CityArguments {
   std::filesystem::path zones;
   ZoneFileOptions zone_options;
+  std::filesystem::path geometry;
   bool residents = false;
   std::uint64_t seed = 1;
 
@@ -45,14 +47,34 @@ struct CityArguments {
   std::filesystem::path nodes;
   Attach attach = Attach::automatic;
 
+  std::vector<std::filesystem::path> lines;
+  LineFileOptions line_options;
+
+  /// Some may be empty.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
 
 struct DemoArguments {};
 
-struct TiesArguments {
+struct StudyArguments {
   CityArguments city;
   TieOptions options;
+  std::vector<std::string> reach_from;
+};
+
+struct ScenarioArguments {
+  std::string name{};
+  std::vector<std::filesystem::path> lines{};
+  std::filesystem::path times{};
+  std::filesystem::path zones{};
+};
+
+struct CompareArguments : StudyArguments {
+  std::vector<ScenarioArguments> scenarios;
+  std::optional<BudgetPrior> prior;
+};
+
+struct TiesArguments : StudyArguments {
   std::optional<double> sample_of;
   Estimator estimator = Estimator::unbiased;
 };
@@ -64,7 +86,7 @@ struct MatrixArguments {
 
 struct Arguments {
   CommonArguments common;
-  std::variant<DemoArguments, TiesArguments, MatrixArguments> command;
+  std::variant<DemoArguments, TiesArguments, MatrixArguments, CompareArguments> command;
 };
 
 /// Empty if help or the version was asked for, and has been printed. Bad usage throws InputError.

@@ -1,7 +1,10 @@
 #include "cli/city.hpp"
 
+#include <fmt/ranges.h>
+
 #include <utility>
 
+#include "cityties/lines.hpp"
 #include "cityties/network.hpp"
 #include "cityties/speed_model.hpp"
 #include "core/refuse.hpp"
@@ -11,7 +14,8 @@
 namespace cityties::cli {
 namespace {
 
-void check_source(const CityArguments& arguments) {
+/// Checks that the options go together, and passes on those that several readers share.
+CityArguments completed(CityArguments arguments, Duration longest_budget) {
   const int sources = (arguments.times.empty() ? 0 : 1) + (arguments.speeds.empty() ? 0 : 1) +
                       (arguments.network.empty() ? 0 : 1);
   if (sources != 1) {
@@ -22,76 +26,139 @@ void check_source(const CityArguments& arguments) {
         "--times has no times between individuals, and its count already covers every resident. "
         "Drop --residents, or use --speed or --network.");
   }
-}
-
-Zones load_zones(const Context& context, const CityArguments& arguments) {
-  ZoneFileOptions options = arguments.zone_options;
-  options.decimal_mark = arguments.columns.decimal_mark;
-  if (arguments.residents || !arguments.speeds.empty() || arguments.attach == Attach::by_walking) {
-    options.needs_places = Need::yes;
+  ZoneFileOptions& zones = arguments.zone_options;
+  if (arguments.residents || !arguments.speeds.empty() || arguments.attach == Attach::by_walking ||
+      !arguments.line_options.stations.empty()) {
+    zones.needs_places = arguments.geometry.empty() ? Need::yes : Need::if_present;
   } else if (!arguments.nodes.empty()) {
-    options.needs_places = Need::if_present;
+    zones.needs_places = Need::if_present;
   }
-  options.needs_area = arguments.residents;
-  options.needs_population = options.needs_population || arguments.residents;
-  return read_zones(context, arguments.zones, options);
-}
-
-TravelTimes load_network(const Context& context, const CityArguments& arguments, const Zones& zones,
-                         const std::optional<Residents>& residents) {
-  const NetworkFile file = read_network(context, arguments.network, zones,
-                                        {.nodes = arguments.nodes,
-                                         .columns = arguments.columns,
-                                         .places = arguments.zone_options.places});
-  return network_times(context, file.network,
-                       residents ? walk_to_network(context, file, residents->places)
-                                 : attach_zones(context, file, zones, arguments.attach));
+  zones.needs_area = arguments.residents;
+  zones.needs_population = zones.needs_population || arguments.residents;
+  zones.decimal_mark = arguments.columns.decimal_mark;
+  arguments.times_options.columns = arguments.columns;
+  arguments.times_options.longest_budget =
+      arguments.missing_is_unreachable ? Duration() : longest_budget;
+  arguments.line_options.places = zones.places;
+  arguments.line_options.decimal_mark = zones.decimal_mark;
+  return arguments;
 }
 
 }  // namespace
 
 std::vector<std::filesystem::path> CityArguments::files() const {
-  std::vector<std::filesystem::path> files{zones, times, network, nodes};
-  std::erase(files, std::filesystem::path());
+  std::vector<std::filesystem::path> files{zones,   geometry, times,
+                                           network, nodes,    line_options.stations};
+  files.insert(files.end(), lines.begin(), lines.end());
   return files;
 }
 
-TieOptions City::complete(TieOptions options) const {
-  options.buffer_zones = buffer_zones;
-  options.cities = zones.cities.of;
-  if (residents && !options.cities.empty()) {
-    options.cities = pick(options.cities, residents->zones);
+City::City(const Context& context, CityArguments arguments, Duration longest_budget)
+    : context_(context),
+      arguments_(completed(std::move(arguments), longest_budget)),
+      zones_(read_zones(context, arguments_.zones, arguments_.zone_options)) {
+  if (!arguments_.geometry.empty()) {
+    read_geometry(context, arguments_.geometry, arguments_.zone_options, zones_);
   }
-  options.city_count = zones.cities.names.size();
-  return options;
+  if (arguments_.residents) {
+    residents_ =
+        draw_residents(context, zones_.places, zones_.population, zones_.area_km2, arguments_.seed);
+    note(context,
+         fmt::format("Drew {} residents with seed {}.", residents_->zones.size(), arguments_.seed));
+  }
+  lines_ = read_rail(arguments_.lines);
+  if (arguments_.times.empty()) {
+    without_lines_ = compute_times();
+  } else {
+    TimesFile file = read_stored_times(arguments_.times);
+    without_lines_ = file.stored.times;
+    never_origins_ = std::move(file.never_origins);
+  }
 }
 
-City load_city(const Context& context, CityArguments arguments, Duration longest_budget) {
-  check_source(arguments);
-  Zones zones = load_zones(context, arguments);
-  if (!arguments.times.empty()) {
-    TimesFileOptions& options = arguments.times_options;
-    options.columns = arguments.columns;
-    options.longest_budget = arguments.missing_is_unreachable ? Duration() : longest_budget;
-    TimesFile file = read_times(context, arguments.times, zones, options);
-    return {.zones = std::move(zones),
-            .residents = {},
-            .times = file.stored.times,
-            .buffer_zones = std::move(file.buffer_zones)};
-  }
+TimesFile City::read_stored_times(const std::filesystem::path& file) const {
+  return read_times(context_, file, zones_, arguments_.times_options);
+}
 
-  std::optional<Residents> residents;
-  if (arguments.residents) {
-    residents =
-        draw_residents(context, zones.places, zones.population, zones.area_km2, arguments.seed);
-    note(context,
-         fmt::format("Drew {} residents with seed {}.", residents->zones.size(), arguments.seed));
+TravelTimes City::compute_times() const {
+  if (arguments_.network.empty()) {
+    note(context_, fmt::format("Times are straight-line distances at {} km/h.",
+                               fmt::join(arguments_.speeds, ", ")));
+    return speed_model(places(), arguments_.speeds);
   }
-  const TravelTimes times =
-      arguments.network.empty()
-          ? speed_model(residents ? residents->places : zones.places, arguments.speeds)
-          : load_network(context, arguments, zones, residents);
-  return {.zones = std::move(zones), .residents = std::move(residents), .times = times};
+  const NetworkFile file = read_network(context_, arguments_.network, zones_,
+                                        {.nodes = arguments_.nodes,
+                                         .columns = arguments_.columns,
+                                         .places = arguments_.zone_options.places});
+  return network_times(context_, file.network,
+                       residents_ ? walk_to_network(context_, file, residents_->places)
+                                  : attach_zones(context_, file, zones_, arguments_.attach));
+}
+
+RailLines City::read_rail(std::span<const std::filesystem::path> files) const {
+  if (files.empty()) {
+    return {};
+  }
+  if (arguments_.line_options.stations.empty()) {
+    refuse("{} needs the places of its stations. Add --stations.", files.front().string());
+  }
+  return read_lines(context_, files, zones_, arguments_.line_options);
+}
+
+Case City::base() const {
+  return {.times = add_lines(context_, without_lines_, places(), lines_),
+          .population = residents_ ? residents_->population : zones_.population};
+}
+
+City::Scenario City::scenario(const ScenarioArguments& arguments) const {
+  if (residents_ && !(arguments.times.empty() && arguments.zones.empty())) {
+    refuse(
+        "With --residents a scenario can only add lines, as other times and people are given by "
+        "zone.");
+  }
+  Zones zones{
+      .file = zones_.file, .population = zones_.population, .opportunities = zones_.opportunities};
+  if (!arguments.zones.empty()) {
+    zones = read_changed_zones(context_, arguments.zones, arguments_.zone_options, zones_);
+  }
+  TravelTimes times = without_lines_;
+  std::vector<std::uint32_t> never_origins = never_origins_;
+  if (!arguments.times.empty()) {
+    TimesFile file = read_stored_times(arguments.times);
+    times = file.stored.times;
+    never_origins = std::move(file.never_origins);
+  }
+  if (arguments_.times_options.allow_buffer && never_origins != never_origins_) {
+    refuse("{} has other origins than the base. Compute both from the same zones.",
+           arguments.times.string());
+  }
+  for (const std::uint32_t zone : never_origins) {
+    if (zones.population[zone] > 0 && !arguments_.times_options.allow_buffer) {
+      refuse("{}: people move into '{}', but no travel time starts from it. Compute its times.",
+             arguments.zones.string(), zones_.ids[zone]);
+    }
+  }
+  const RailLines added = read_rail(arguments.lines);
+  RailLines all = added.links.empty() ? lines_ : added;
+  if (!added.links.empty()) {
+    all.links.insert(all.links.end(), lines_.links.begin(), lines_.links.end());
+  }
+  return {.changed = {.times = add_lines(context_, times, places(), all),
+                      .population = residents_ ? residents_->population : zones.population},
+          .zones = std::move(zones),
+          .added_lines = added};
+}
+
+TieOptions City::complete(TieOptions options) const {
+  if (arguments_.times_options.allow_buffer) {
+    options.buffer_zones = never_origins_;
+  }
+  options.cities = zones_.cities.of;
+  if (residents_ && !options.cities.empty()) {
+    options.cities = pick(options.cities, residents_->zones);
+  }
+  options.city_count = zones_.cities.names.size();
+  return options;
 }
 
 }  // namespace cityties::cli

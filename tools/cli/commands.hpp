@@ -4,8 +4,14 @@
 
 namespace cityties::cli {
 
-void run_command(const CommonArguments& common, const DemoArguments& arguments);
-void run_command(const CommonArguments& common, const TiesArguments& arguments);
-void run_command(const CommonArguments& common, const MatrixArguments& arguments);
+class Run;
+
+void run_command(const CommonArguments& given, DemoArguments arguments);
+void run_command(const CommonArguments& common, TiesArguments arguments);
+void run_command(const CommonArguments& common, MatrixArguments arguments);
+void run_command(const CommonArguments& common, CompareArguments arguments);
+
+/// The arguments must have a budget and named scenarios.
+void run_comparison(Run& run, const CompareArguments& arguments);
 
 }  // namespace cityties::cli

@@ -1,39 +1,63 @@
-#include <cmath>
-#include <vector>
+// The demo writes its city as the files that a user would bring, and then runs `compare` on them.
 
-#include "cityties/stored_times.hpp"
+#include <array>
+#include <numeric>
+
 #include "cli/commands.hpp"
-#include "cli/ties_command.hpp"
+#include "cli/demo_city.hpp"
+#include "cli/run.hpp"
+#include "io/csv_writer.hpp"
+#include "io/geojson.hpp"
 
 namespace cityties::cli {
+namespace {
 
-/// A square city of 500 m blocks that thins out from its centre, crossed at 15 km/h.
-void run_command(const CommonArguments& common, const DemoArguments& /*arguments*/) {
+void write_inputs(const Context& context, const std::filesystem::path& path) {
+  const DemoCity city = generate_demo_city();
+  io::OutputFolder folder(path, {}, {});
+  io::write_csv(context, folder.create("zones.csv"), city.zone_table);
+  io::write_csv(context, folder.create("streets.csv"), city.streets);
+  io::write_csv(context, folder.create("stations.csv"), city.stations);
+  io::write_csv(context, folder.create("metro.csv"), city.metro);
+  io::write_csv(context, folder.create("river_line.csv"), city.new_line);
+  std::vector<std::uint32_t> all(city.zones.ids.size());
+  std::iota(all.begin(), all.end(), 0);
+  io::write_geojson(context, folder.create("zones.geojson"), city.zones, all,
+                    {{{"id", city.zones.ids}}});
+  folder.commit();
+}
+
+}  // namespace
+
+void run_command(const CommonArguments& given, DemoArguments /*arguments*/) {
   using namespace std::chrono_literals;
-  constexpr int side = 50;
-  constexpr int count = side * side;
-  constexpr int minutes_per_block = 2;
-  Run run(common, "demo", {});
-  claim_tie_outputs(run);
-
-  Zones zones{.file = "demo"};
-  std::vector<std::uint16_t> minutes;
-  for (int from = 0; from < count; ++from) {
-    const int east = from % side;
-    const int north = from / side;
-    zones.ids.push_back(std::to_string(from + 1));
-    const double blocks_out = std::hypot(east - side / 2.0, north - side / 2.0);
-    zones.population.push_back(std::round(4000 * std::exp(-blocks_out / 10)));
-    for (int to = 0; to < count; ++to) {
-      minutes.push_back(minutes_per_block *
-                        (std::abs(to % side - east) + std::abs(to / side - north)));
-    }
+  CommonArguments common = given;
+  if (common.output.empty()) {
+    common.output = "out/demo";
   }
-  const MatrixView matrix{
-      .values = std::span<const std::uint16_t>(minutes), .zones = count, .unit = 1min};
-  const TieOptions options{.budgets = {30min, 1h, 2h}};
-  const TravelTimes times = stored_matrix(run.context(), matrix).times;
-  finish_ties(run, zones, options, count_ties(run.context(), times, zones.population, options));
+  const std::filesystem::path inputs = common.output / "demo-city";
+  CompareArguments arguments;
+  CityArguments& city = arguments.city;
+  city.zones = inputs / "zones.csv";
+  city.zone_options.group_column = "district";
+  city.zone_options.opportunities_column = "jobs";
+  city.geometry = inputs / "zones.geojson";
+  city.network = inputs / "streets.csv";
+  city.lines = {inputs / "metro.csv"};
+  city.line_options = {.stations = inputs / "stations.csv", .wait = 4min};
+  arguments.options = {.budgets = {45min, 30min, 1h},
+                       .curve = parse_duration_range("5min:2h:1min")};
+  arguments.prior = BudgetPrior{30min, 1h};
+  arguments.scenarios = {{.name = "River Line", .lines = {inputs / "river_line.csv"}}};
+
+  std::vector<std::filesystem::path> files = city.files();
+  files.push_back(arguments.scenarios[0].lines[0]);
+  Run run(common, "demo", files);
+  if (run.leads()) {
+    write_inputs(run.context(), inputs);
+    run.work_alone();
+    run_comparison(run, arguments);
+  }
 }
 
 }  // namespace cityties::cli

@@ -3,7 +3,8 @@
 #include "cli/run.hpp"
 #include "core/refuse.hpp"
 #include "core/text.hpp"
-#include "io/tie_tables.hpp"
+#include "io/csv_writer.hpp"
+#include "io/npy.hpp"
 
 namespace cityties::cli {
 namespace {
@@ -20,7 +21,7 @@ std::vector<std::string> resident_ids(const Zones& zones, const Residents& resid
 
 }  // namespace
 
-void run_command(const CommonArguments& common, const MatrixArguments& arguments) {
+void run_command(const CommonArguments& common, MatrixArguments arguments) {
   const std::string extension = lowercase(common.output.extension().string());
   if (extension != ".npy" && extension != ".csv") {
     refuse("-o {} does not say what to write. End it in .npy or .csv.", common.output.string());
@@ -32,18 +33,18 @@ void run_command(const CommonArguments& common, const MatrixArguments& arguments
   io::OutputFile& file = run.claim_file();
 
   const MatrixOptions& options = arguments.options;
-  CityArguments city_arguments = arguments.city;
-  city_arguments.zone_options.needs_population = options.kind != MatrixKind::times;
+  arguments.city.zone_options.needs_population = options.kind != MatrixKind::times;
   const bool has_budget = options.budget != max_duration;
-  const City city =
-      load_city(run.context(), city_arguments, has_budget ? options.budget : Duration());
+  const City city(run.context(), arguments.city, has_budget ? options.budget : Duration());
+  const Case base = city.base();
 
-  const std::size_t zones = city.times.zones();
+  const std::size_t zones = base.times.zones();
+  const std::optional<Residents>& residents = city.residents();
   const std::vector<std::string> ids =
-      city.residents ? resident_ids(city.zones, *city.residents) : city.zones.ids;
+      residents ? resident_ids(city.zones(), *residents) : city.zones().ids;
   const MatrixSink sink = extension == ".npy" ? io::start_npy_matrix(file, zones)
                                               : io::start_csv_matrix(run.context(), file, ids);
-  const Device device = compute_matrix(run.context(), city.times, city.population(), options, sink);
+  const Device device = compute_matrix(run.context(), base.times, base.population, options, sink);
   run.finish({{"device", name_of(device)}, {"zones", zones}},
              fmt::format("{0} by {0} entries, with origins as rows\n", zones));
 }

@@ -11,6 +11,8 @@
 #include "cli/arguments.hpp"
 #include "cli/progress.hpp"
 #include "io/output.hpp"
+#include "io/sheet.hpp"
+#include "report/page.hpp"
 
 namespace cityties::cli {
 
@@ -35,18 +37,27 @@ class Run {
   /// Claims -o as one file, and starts it.
   io::OutputFile& claim_file();
 
-  /// Null unless there is somewhere to write.
-  [[nodiscard]] io::OutputFolder* output() { return output_ ? &*output_ : nullptr; }
+  /// For a command that the first process does by itself.
+  void work_alone() { context_.cluster = nullptr; }
+
+  /// Whether a folder was claimed. The rest of this group needs one.
+  [[nodiscard]] bool writes() const { return !claimed_.empty(); }
+  io::OutputFile& create(const std::string& name);
+  void write(const std::string& name, const io::Sheet& sheet);
+  void write(report::Page page);
 
   /// The file, if any, is removed once the results are written.
   void remove_when_done(const std::filesystem::path& checkpoint) {
     checkpoints_.push_back(checkpoint);
   }
 
-  /// Commits the files, and prints the summary: `results` as JSON, or the readable `table`.
+  /// Commits the files, removes those of an earlier run that this one has no use for,
+  /// and prints the summary: `results` as JSON, or the readable `table`.
   void finish(const Json& results, std::string_view table);
 
  private:
+  [[nodiscard]] std::vector<std::string> stale_files() const;
+
   const CommonArguments& common_;
   std::string command_;
   std::vector<std::filesystem::path> inputs_;
@@ -56,12 +67,16 @@ class Run {
   std::vector<std::string> warnings_;
   std::optional<io::OutputFolder> output_;
   std::vector<std::filesystem::path> checkpoints_;
-  bool writes_summary_ = false;
+  std::vector<std::string> claimed_;
+  std::vector<std::string> written_;
 };
 
 std::string_view name_of(Device device);
 
-/// With commas between the thousands.
-std::string grouped(double number, int decimals = 0);
+/// An object for each row.
+Json to_json(const io::Sheet& sheet);
+
+/// A table for the terminal: the first column to the left, and the rest to the right.
+std::string aligned(const std::vector<report::Row>& rows);
 
 }  // namespace cityties::cli

@@ -1,127 +1,96 @@
-#include "cli/ties_command.hpp"
+#include <array>
 
-#include <algorithm>
-
-#include "cli/city.hpp"
 #include "cli/commands.hpp"
+#include "cli/study.hpp"
 #include "core/refuse.hpp"
-#include "io/tie_tables.hpp"
+#include "report/format.hpp"
 
 namespace cityties::cli {
 namespace {
 
-struct Total {
-  Duration budget;
-  double ties;
-};
-
-std::vector<Total> budget_totals(const Ties& ties) {
-  std::vector<Total> totals;
-  totals.reserve(ties.budgets.size());
-  for (const BudgetTies& result : ties.budgets) {
-    totals.push_back({.budget = result.budget, .ties = result.total});
+io::Sheet totals_at(const std::vector<Duration>& budgets, const std::vector<double>& totals,
+                    double population) {
+  std::vector<double> minutes;
+  std::vector<double> per_person;
+  for (std::size_t i = 0; i < budgets.size(); ++i) {
+    minutes.push_back(to_minutes(budgets[i]));
+    per_person.push_back(totals[i] / population);
   }
-  return totals;
+  io::Sheet sheet;
+  sheet.add("budget_min", minutes);
+  sheet.add("total_ties", totals);
+  sheet.add("ties_per_person", per_person);
+  return sheet;
 }
 
-std::vector<Total> curve_totals(const TieOptions& options, const Ties& ties) {
-  std::vector<Total> totals;
-  for (std::size_t point = 0; point < options.curve.size(); ++point) {
-    Total& total = totals.emplace_back(options.curve[point], 0);
-    for (const CityTies& city : ties.cities) {
-      total.ties += city.curve[point];
-    }
-  }
-  return totals;
-}
+void finish(Run& run, const report::Study& study) {
+  const Ties& ties = study.base.ties;
+  std::vector<double> totals;
+  std::ranges::transform(ties.budgets, std::back_inserter(totals), &BudgetTies::total);
+  const io::Sheet budgets = totals_at(study.options.budgets, totals, ties.population);
+  const io::Sheet curve = study.curve_was_asked
+                              ? totals_at(study.options.curve, ties.curve(), ties.population)
+                              : io::Sheet{};
 
-Json to_json(const std::vector<Total>& totals, double population) {
-  Json list = Json::array();
-  for (const Total& total : totals) {
-    list.push_back({{"budget_min", to_minutes(total.budget)},
-                    {"total_ties", total.ties},
-                    {"ties_per_person", total.ties / population}});
+  Json summary = study_summary(study);
+  summary["budgets"] = to_json(budgets);
+  summary["curve"] = to_json(curve);
+  for (std::size_t city = 0; city < study.zones.cities.names.size(); ++city) {
+    summary["cities"].push_back({{"name", study.zones.cities.names[city]},
+                                 {"population", ties.cities[city].population},
+                                 {"total_ties", ties.cities[city].totals}});
   }
-  return list;
-}
-
-std::string to_table(const std::vector<Total>& totals, double population) {
-  std::string table = fmt::format("{:>12}{:>22}{:>14}\n", "budget", "total ties", "per person");
-  for (const Total& total : totals) {
-    table += fmt::format("{:>12}{:>22}{:>14.4f}\n", format_duration(total.budget),
-                         grouped(total.ties, 2), total.ties / population);
+  const io::Sheet& shown = totals.empty() ? curve : budgets;
+  std::vector<report::Row> rows{{"budget", "total ties", "per person"}};
+  for (std::size_t row = 0; row < shown.rows(); ++row) {
+    rows.push_back({fmt::format("{:.8g} min", shown.numbers("budget_min")[row]),
+                    report::grouped(shown.numbers("total_ties")[row], 2),
+                    report::grouped(shown.numbers("ties_per_person")[row], 4)});
   }
-  return table;
+  const std::array<std::string, 6> by_group{
+      "group",     "budget_min",          "population",
+      "reachable", "outgoing_per_person", "incoming_per_person"};
+  run.finish(summary, study_heading(study) + aligned(rows) + group_table(study, by_group));
 }
 
 }  // namespace
 
-void claim_tie_outputs(Run& run) {
-  run.claim_folder({"zones.csv", "curve.csv"});
-}
-
-void finish_ties(Run& run, const Zones& zones, const TieOptions& options, const Ties& ties) {
-  if (io::OutputFolder* output = run.output()) {
-    const std::vector<std::string> city_names = zones.cities.names.empty()
-                                                    ? std::vector{zones.file.stem().stem().string()}
-                                                    : zones.cities.names;
-    io::write_zone_ties(run.context(), output->create("zones.csv"), zones, options, ties);
-    io::write_curves(run.context(), output->create("curve.csv"), city_names, options, ties);
-  }
-  const std::size_t zone_count = zones.ids.size() - options.buffer_zones.size();
-  const std::vector<Total> budgets = budget_totals(ties);
-  const std::vector<Total> curve = curve_totals(options, ties);
-  Json results{{"device", name_of(ties.device)},
-               {"ranking", ties.ranking == Ranking::counting ? "counting" : "sorting"},
-               {"zones", zone_count},
-               {"population", ties.population},
-               {"budgets", to_json(budgets, ties.population)},
-               {"curve", to_json(curve, ties.population)}};
-  if (!zones.cities.names.empty()) {
-    results["skipped_rows"] = zones.file_ids.size() - zones.ids.size();
-    for (std::size_t city = 0; city < ties.cities.size(); ++city) {
-      results["cities"].push_back({{"name", zones.cities.names[city]},
-                                   {"population", ties.cities[city].population},
-                                   {"total_ties", ties.cities[city].totals}});
-    }
-  }
-  run.remove_when_done(ties.checkpoint);
-  run.finish(results,
-             fmt::format("{} people in {} zones, counted on the {}\n\n{}", grouped(ties.population),
-                         grouped(static_cast<double>(zone_count)),
-                         ties.device == Device::gpu ? "GPU" : "CPU",
-                         to_table(budgets.empty() ? curve : budgets, ties.population)));
-}
-
-void run_command(const CommonArguments& common, const TiesArguments& arguments) {
+void run_command(const CommonArguments& common, TiesArguments arguments) {
   TieOptions options = arguments.options;
   if (options.budgets.empty() && options.curve.empty()) {
     refuse("No budget was given. Add --budget, such as --budget 30min,1h, or --curve.");
   }
+  arguments.city.zone_options.needs_population = !arguments.sample_of;
   Run run(common, "ties", arguments.city.files());
-  claim_tie_outputs(run);
-
-  Duration longest = options.curve.empty() ? Duration::zero() : options.curve.back();
-  for (const Duration budget : options.budgets) {
-    longest = std::max(longest, budget);
+  const City city = open_city(run, arguments, longest_budget(options));
+  report::Study study{.zones = city.zones(), .curve_was_asked = !options.curve.empty()};
+  if (options.curve.empty() && !common.output.empty()) {
+    options.curve = curve_up_to(longest_budget(options), 30);
   }
-  CityArguments city_arguments = arguments.city;
-  city_arguments.zone_options.needs_population = !arguments.sample_of;
-  City city = load_city(run.context(), city_arguments, longest);
-  options = city.complete(options);
+  study.options = city.complete(options);
+  study.chosen_zones = asked_zones(arguments, study.zones);
 
-  Ties ties;
+  const Case base = city.base();
+  report::Outcome& outcome = study.base;
+  outcome.name = study.zones.file.stem().stem().string();
+  outcome.lines = city.lines();
   if (const std::optional<double> people = arguments.sample_of) {
-    ties = estimate_ties(run.context(), city.times, *people, arguments.estimator, options);
-    const std::size_t points = city.zones.ids.size();
-    city.zones.population.assign(points, *people / static_cast<double>(points));
+    outcome.ties =
+        estimate_ties(run.context(), base.times, *people, arguments.estimator, study.options);
+    outcome.population.assign(base.times.zones(),
+                              *people / static_cast<double>(base.times.zones()));
   } else {
-    ties = count_ties(run.context(), city.times, city.population(), options);
+    outcome.ties =
+        by_zone(city, count_ties(run.context(), base.times, base.population, study.options));
+    outcome.population = study.zones.population;
   }
-  if (city.residents) {
-    ties = sum_to_zones(std::move(ties), *city.residents);
+  run.remove_when_done(outcome.ties.checkpoint);
+  if (!options.budgets.empty()) {
+    choose_zone(outcome.ties.budgets[0].reachable, study);
   }
-  finish_ties(run, city.zones, options, ties);
+  add_access(run, city, base.times, study.zones.opportunities, study, outcome);
+  write_study(run, study);
+  finish(run, study);
 }
 
 }  // namespace cityties::cli

@@ -14,6 +14,8 @@
 #include <string>
 #include <vector>
 
+#include "cityties/compare.hpp"
+#include "cityties/lines.hpp"
 #include "cityties/network.hpp"
 #include "cityties/speed_model.hpp"
 #include "cityties/stored_times.hpp"
@@ -41,6 +43,10 @@ struct ZoneRows {
   std::span<const double> north;
   std::span<const double> people;
 };
+
+Places places_of(std::span<const double> east, std::span<const double> north) {
+  return {Coordinates::metres, {east.begin(), east.end()}, {north.begin(), north.end()}};
+}
 
 template <class Time>
 TravelTimes street_grid_times(const Context& context, const ZoneRows& zones, Duration unit) {
@@ -85,15 +91,49 @@ Prepared prepare_streets(const Context& context, std::uint32_t side) {
   return [=] { return incoming_in_an_hour(context, times, people)(); };
 }
 
+/// The whole comparison is timed, the counts of pairs included.
+Prepared prepare_lines(const Context& context, std::span<const double> numbers) {
+  constexpr std::uint32_t stops = 21;
+  constexpr std::uint32_t stations = 20 * stops;
+  const ZoneRows zones(numbers.subspan(2 * stations));
+  const auto first_lines = [numbers](std::uint32_t count) {
+    RailLines lines{.stations = places_of(numbers.first(stations), numbers.subspan(stations, stations)), .wait = 5min};
+    for (std::uint32_t station = 0; station < count * stops; ++station) {
+      const auto join = [&](std::uint32_t other, double seconds) {
+        lines.links.insert(lines.links.end(), {{station, other, seconds}, {other, station, seconds}});
+      };
+      if (station % stops > 0) {
+        join(station - 1, 150);
+      }
+      if (station % stops == stops / 2) {
+        join(stops / 2, 0);
+      }
+    }
+    return lines;
+  };
+  return [=] {
+    const Places places = places_of(zones.east, zones.north);
+    const TravelTimes base = speed_model(places, parse_speeds("12km/h"));
+    const auto with = [&](std::uint32_t count) {
+      return Case{add_lines(context, base, places, first_lines(count)), {zones.people.begin(), zones.people.end()}};
+    };
+    const Comparison result = compare(context, with(19), std::vector{with(20)}, {.ties = {.budgets = {1h}}, .places = places});
+    std::vector<double> incoming = result.base.budgets[0].incoming;
+    std::ranges::copy(result.scenarios[0].ties.budgets[0].incoming, std::back_inserter(incoming));
+    return incoming;
+  };
+}
+
 Prepared prepare(const std::string& job, const Context& context, std::span<const double> numbers) {
   if (job == "network") {
     return prepare_streets(context, static_cast<std::uint32_t>(numbers[0]));
   }
+  if (job == "lines") {
+    return prepare_lines(context, numbers);
+  }
   const ZoneRows zones(numbers);
   if (job == "speed_model") {
-    const Places places{.coordinates = Coordinates::metres,
-                        .x = {zones.east.begin(), zones.east.end()},
-                        .y = {zones.north.begin(), zones.north.end()}};
+    const Places places = places_of(zones.east, zones.north);
     return incoming_in_an_hour(context, speed_model(places, parse_speeds("v2")), zones.people);
   }
   TravelTimes times = job == "float32" ? street_grid_times<float>(context, zones, 1min)

@@ -68,6 +68,16 @@ def speed_case(limit: int, count: int, device: str) -> Case:
     return Case(zones, count**2, peers)
 
 
+def lines_case(count: int, device: str) -> Case:
+    """A base of 19 lines of 21 stations, and a scenario with one more, at 12 km/h otherwise."""
+    zones = random_zones(count)
+    stations = np.vstack([np.repeat(np.arange(20.0), 21), np.tile(np.arange(21.0) - 10, 20)])
+    angle, metres = stations[0] * np.pi / 20, 2000 * stations[1]
+    places = np.vstack([metres * np.cos(angle), metres * np.sin(angle)]).round()
+    peers = torch_peers.line_peers(torch.from_numpy(zones).to(device), torch.from_numpy(places).to(device))
+    return Case(np.concatenate([places.ravel(), zones.ravel()]), 2 * count**2, peers)
+
+
 def street_case(side: int, device: str) -> Case:
     """A square grid of streets with a zone at every corner. PyTorch has no peer for this."""
     return Case(np.array([side], float), side**4, {})
@@ -79,5 +89,6 @@ JOBS = [
     Job("float32", 40_000, partial(stored_case, 0), "3x"),
     Job("minutes_streamed", 40_000, partial(stored_case, 60), "none: the bus is the limit"),
     Job("speed_model", 200_000, partial(speed_case, 3600), "10x and 300 G", tolerance=1e-3),
+    Job("lines", 28_000, lines_case, "10x", tolerance=1e-3),
     Job("network", 200, street_case, "none"),
 ]

@@ -80,5 +80,34 @@ def speed_peers(east: torch.Tensor, north: torch.Tensor, people: torch.Tensor, l
     return peers_of(step, lambda first, last: places[first:last], people)
 
 
+def line_peers(zones: torch.Tensor, stations: torch.Tensor) -> Peers:
+    """The incoming ties of both cases. Lines meet at their middle stations; each hop takes 150 s."""
+    places, people = zones[:2].T, zones[2]
+    metres, nearest = torch.cdist(stations.T, places).min(1)
+    number = torch.arange(len(nearest), device=people.device)
+    line, stop = number // 21, number % 21 - 10
+    through_middle = stop[:, None].abs() + stop.abs()
+    hops = torch.where(line[:, None] == line, (stop[:, None] - stop).abs(), through_middle)
+    rides = (150 * hops + 300 + 0.9 * (metres[:, None] + metres)).fill_diagonal_(torch.inf).float()
+    onward = (0.3 * torch.cdist(places[nearest], places)).float()
+    east, north = places.T.float()
+
+    def step(used: int, access: torch.Tensor, origins: torch.Tensor, people: torch.Tensor) -> torch.Tensor:
+        arrivals = (access[:, :used, None] + rides[:used, :used]).amin(1)
+        seconds = 0.3 * torch.hypot(east[origins, None] - east, north[origins, None] - north)
+        for part, times in zip(arrivals.split(21, 1), onward[:used].split(21), strict=True):
+            seconds = seconds.minimum((part[:, :, None] + times).amin(1))
+        return count_step(3600, (seconds * (1 - 2**-22)).ceil().int(), origins, people)
+
+    def access_of(first: int, last: int) -> torch.Tensor:
+        return onward[:, first:last].T
+
+    def both_cases(name: str) -> torch.Tensor:
+        return torch.cat([case[name]() for case in cases])
+
+    cases = [peers_of(partial(step, used), access_of, people) for used in (399, 420)]
+    return {name: partial(both_cases, name) for name in cases[0]}
+
+
 def sorting_peers(rows_of: Rows, people: torch.Tensor, limit: int) -> Peers:
     return peers_of(partial(sort_step, limit), rows_of, people)

@@ -30,6 +30,13 @@ struct alignas(8) uint2 {
   unsigned y;
 };
 
+struct alignas(16) int4 {
+  int x;
+  int y;
+  int z;
+  int w;
+};
+
 #define threadIdx dim3(simt::thread_index())
 #define blockIdx dim3(simt::block_index())
 
@@ -69,6 +76,19 @@ T __shfl_sync(unsigned lanes, T value, unsigned source,
   bits = simt::value_of_lane(bits, source % 32, place);
   std::memcpy(&value, &bits, sizeof(T));
   return value;
+}
+
+inline unsigned __reduce_max_sync(unsigned lanes, unsigned value,
+                                  std::source_location place = std::source_location::current()) {
+  for (unsigned distance = 16; distance > 0; distance /= 2) {
+    value = std::max(value, __shfl_sync(lanes, value, threadIdx.x ^ distance, place));
+  }
+  return value;
+}
+
+inline unsigned __reduce_min_sync(unsigned lanes, unsigned value,
+                                  std::source_location place = std::source_location::current()) {
+  return ~__reduce_max_sync(lanes, ~value, place);
 }
 
 inline int __popc(unsigned bits) {

@@ -1,0 +1,101 @@
+#pragma once
+
+// How each pair of zones fares between a base and a scenario.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "cityties/compare.hpp"
+#include "common/ranking.hpp"
+#include "common/speed_model.hpp"
+
+namespace cityties {
+
+/// The number of PairChange values stands for no change.
+inline constexpr std::uint32_t unchanged = pair_change_kinds;
+inline constexpr std::uint32_t change_slots = pair_change_kinds * length_bins;
+
+struct PairSide {
+  double time;
+  /// Of a tie, at the longest budget.
+  double probability;
+};
+
+/// One budget, in each case's own numbers.
+struct PairLimits {
+  double base;
+  double scenario;
+};
+
+CITYTIES_SHARED std::uint32_t change_of(PairSide base, PairSide scenario, PairLimits limits) {
+  constexpr double margin = 1 + 1e-10;  // cases with different populations round differently
+  const bool was_in_reach = base.time <= limits.base;
+  const bool is_in_reach = scenario.time <= limits.scenario;
+  const bool rose = scenario.probability > base.probability * margin;
+  const bool fell = base.probability > scenario.probability * margin;
+  const auto code = [](PairChange change) { return static_cast<std::uint32_t>(change); };
+  const std::uint32_t if_both =
+      rose ? code(PairChange::more_likely) : (fell ? code(PairChange::less_likely) : unchanged);
+  const std::uint32_t if_was = is_in_reach ? if_both : code(PairChange::out_of_reach);
+  const std::uint32_t if_not = is_in_reach ? code(PairChange::newly_in_reach) : unchanged;
+  return was_in_reach ? if_was : if_not;
+}
+
+/// `ratio` turns the base's numbers into the scenario's. No way is infinity.
+CITYTIES_SHARED bool is_slower(double base_time, double scenario_time, double ratio) {
+  return scenario_time > base_time * ratio * (1 + 1e-7);  // a float32 copy of a time is no slower
+}
+
+template <class Time>
+CITYTIES_SHARED double time_or_infinity(Time time) {
+  return time < no_way<Time> ? static_cast<double>(time) : no_way<double>;
+}
+
+struct Lengths {
+  float curvature = 0;
+  /// 0 if the zones have no places, which puts every pair in the first bin.
+  float bins_per_step = 0;
+
+  [[nodiscard]] CITYTIES_SHARED std::uint32_t bin_of(Point from, Point to) const {
+    const float bin = steps_between<false>(from, to, curvature) * bins_per_step;
+    return static_cast<std::int32_t>(bin < length_bins - 1 ? bin : length_bins - 1);
+  }
+};
+
+/// The pairs of people between an origin's seekers and some heads, as a share of all pairs, in the
+/// fixed point of Pull.
+CITYTIES_SHARED Pull person_pairs(double seekers, Heads heads, double per_head) {
+  return round_to_pull(seekers * (to_people(heads, 1) * per_head));
+}
+
+/// Both jobs are for GroupValue::probability, with the same zones and cities.
+struct PairJob {
+  const RankingJob* base = nullptr;
+  const RankingJob* scenario = nullptr;
+  std::vector<PairLimits> budgets;
+  double time_ratio = 1;
+  /// 1 / all the scenario's heads.
+  double per_head = 0;
+  Lengths lengths;
+  /// [zone], one array per axis.
+  std::array<std::vector<std::int32_t>, 3> points;
+
+  /// The sums are [budget][change][length] of zone pairs, the same of person pairs, and the count
+  /// of slower pairs.
+  [[nodiscard]] std::size_t slots() const { return budgets.size() * change_slots; }
+  [[nodiscard]] std::size_t words() const { return 2 * slots() + 1; }
+};
+
+/// One device at work on one PairJob, which must outlive it.
+class PairComparer {
+ public:
+  virtual ~PairComparer() = default;
+
+  /// Adds these origins' pairs to the sums.
+  virtual void compare(Range origins, std::span<std::uint64_t> sums) = 0;
+};
+
+}  // namespace cityties

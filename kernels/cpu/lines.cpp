@@ -1,0 +1,218 @@
+#include "cpu/lines.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/lines.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cityties::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using SecondsTag = hn::CappedTag<float, rail_tile / 2>;
+
+/// [row][zone in the tile]
+using TileSeconds = std::array<std::array<float, rail_tile>, group_rows>;
+
+HWY_INLINE float lesser(float a, float b) {
+  return a < b ? a : b;
+}
+
+/// The best trips from a group's origins to one tile, over the listed stations. Eight running
+/// minima stay in registers. `arrivals` is [station][row].
+void best_trips(const float* arrivals, const float* onward, std::span<const std::uint32_t> stations,
+                TileSeconds& best) {
+  static_assert(group_rows == 4);
+  const SecondsTag tag;
+  const std::size_t lanes = hn::Lanes(tag);
+  for (std::size_t first = 0; first < rail_tile; first += 2 * lanes) {
+    const auto none = hn::Set(tag, no_trip);
+    auto left0 = none, left1 = none, left2 = none, left3 = none;
+    auto right0 = none, right1 = none, right2 = none, right3 = none;
+    for (const std::size_t station : stations) {
+      const auto left = hn::LoadU(tag, onward + station * rail_tile + first);
+      const auto right = hn::LoadU(tag, onward + station * rail_tile + first + lanes);
+      const auto improve = [&](std::size_t row, auto& best_left, auto& best_right) HWY_ATTR {
+        const auto arrival = hn::Set(tag, arrivals[station * group_rows + row]);
+        best_left = hn::Min(best_left, hn::Add(arrival, left));
+        best_right = hn::Min(best_right, hn::Add(arrival, right));
+      };
+      improve(0, left0, right0);
+      improve(1, left1, right1);
+      improve(2, left2, right2);
+      improve(3, left3, right3);
+    }
+    const auto store = [&](std::size_t row, auto best_left, auto best_right) HWY_ATTR {
+      hn::StoreU(best_left, tag, &best[row][first]);
+      hn::StoreU(best_right, tag, &best[row][first + lanes]);
+    };
+    store(0, left0, right0);
+    store(1, left1, right1);
+    store(2, left2, right2);
+    store(3, left3, right3);
+  }
+}
+
+template <class Base>
+class RailReader final : public RowReader {
+ public:
+  RailReader(const RailTrips& trips, std::unique_ptr<RowReader> base)
+      : trips_(trips),
+        base_(std::move(base)),
+        arrivals_(std::size_t{group_rows} * trips.stations),
+        earliest_(trips.stations),
+        latest_(trips.stations),
+        candidates_(trips.stations + rail_tile) {}
+
+  void read(const RowRequest& request, const BlockVisitor& visit) override {
+    const RailScale& scale = trips_.scale;
+    const auto [origins, destinations, limit] = request;
+    const std::size_t width = destinations.size();
+    base_rows_.resize(group_rows * width);
+    rows_.resize(group_rows * width);
+    read_whole_rows(*base_, scale.base_type, {origins, destinations, limit / scale.ticks_per_base},
+                    base_rows_.data());
+    gather_arrivals(origins);
+
+    const double limit_seconds = limit * scale.unit_seconds / scale.ticks_per_second;
+    const auto longest =
+        static_cast<float>(std::min<double>(1.000001 * limit_seconds + 1, scale.longest_seconds));
+    for (Range columns{0, destinations.begin}; columns.end < destinations.end;) {
+      const std::uint32_t tile = columns.end / rail_tile;
+      columns = {columns.end, std::min(destinations.end, (tile + 1) * rail_tile)};
+      write_tile(origins.size(), columns, columns.begin - destinations.begin, width, longest);
+    }
+    visit({.data = rows_.data(), .stride = width, .columns = destinations});
+  }
+
+ private:
+  /// A group of fewer than four origins repeats its last.
+  void gather_arrivals(Range origins) {
+    const std::size_t stations = trips_.stations;
+    std::ranges::fill(earliest_, no_trip);
+    std::ranges::fill(latest_, 0.0F);
+    for (std::uint32_t row = 0; row < group_rows; ++row) {
+      const std::uint32_t origin = std::min(origins.begin + row, origins.end - 1);
+      const float* arrivals = &(*trips_.arrivals)[trips_.arrival_rows[origin] * stations];
+      for (std::size_t station = 0; station < stations; ++station) {
+        arrivals_[station * group_rows + row] = arrivals[station];
+        earliest_[station] = std::min(earliest_[station], arrivals[station]);
+        latest_[station] = std::max(latest_[station], arrivals[station]);
+      }
+    }
+  }
+
+  /// The stations that could give some pair of the tile a time within `to_beat`.
+  std::span<const std::uint32_t> find_candidates(std::size_t tile, float to_beat) {
+    const SecondsTag tag;
+    const hn::RebindToUnsigned<SecondsTag> index_tag;
+    const std::size_t stations = trips_.stations;
+    const float* most = &trips_.most_onward[tile * stations];
+    const float* least = &trips_.least_onward[tile * stations];
+    const auto sum_at = [&](const float* a, const float* b, std::size_t i) HWY_ATTR {
+      return hn::Add(hn::LoadU(tag, a + i), hn::LoadU(tag, b + i));
+    };
+    // No pair's best trip is longer than the worst pair's trip through any one station.
+    auto bound = hn::Set(tag, to_beat);
+    for (std::size_t i = 0; i < stations; i += hn::Lanes(tag)) {
+      bound = hn::Min(bound, sum_at(latest_.data(), most, i));
+    }
+    bound = hn::MinOfLanes(tag, bound);
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < stations; i += hn::Lanes(tag)) {
+      const auto may_win = hn::Le(sum_at(earliest_.data(), least, i), bound);
+      count += hn::CompressStore(hn::Iota(index_tag, i), hn::RebindMask(index_tag, may_win),
+                                 index_tag, &candidates_[count]);
+    }
+    return {candidates_.data(), count};
+  }
+
+  void write_tile(std::size_t rows, Range columns, std::size_t offset, std::size_t stride,
+                  float longest) {
+    const RailScale scale = trips_.scale;
+    const std::size_t count = columns.size();
+    Base slowest = 0;
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const Base time = base_rows_[row * stride + offset + i];
+        slowest = std::max(slowest, time < no_way<Base> ? time : no_way<Base>);
+      }
+    }
+    const std::size_t tile = columns.begin / rail_tile;
+    TileSeconds best;
+    best_trips(arrivals_.data(), &trips_.onward[tile * trips_.stations * rail_tile],
+               find_candidates(tile, std::min(longest, seconds_to_beat(slowest, scale))), best);
+    for (std::size_t row = 0; row < rows; ++row) {
+      const Base* HWY_RESTRICT base = &base_rows_[row * stride + offset];
+      RailTime<Base>* HWY_RESTRICT times = &rows_[row * stride + offset];
+      const float* by_rail = &best[row][columns.begin % rail_tile];
+      for (std::size_t i = 0; i < count; ++i) {
+        times[i] = better_time(base[i], by_rail[i], scale);
+      }
+    }
+  }
+
+  const RailTrips& trips_;
+  std::unique_ptr<RowReader> base_;
+  std::vector<Base> base_rows_;
+  std::vector<RailTime<Base>> rows_;
+  /// [station][row], and the least and the most over the rows.
+  std::vector<float> arrivals_;
+  std::vector<float> earliest_;
+  std::vector<float> latest_;
+  std::vector<std::uint32_t> candidates_;
+};
+
+std::unique_ptr<RowReader> make_rail_reader(const RailTrips& trips, const ReaderFactory& base) {
+  return with_time_type(trips.scale.base_type, [&]<class Base>(Base) -> std::unique_ptr<RowReader> {
+    return std::make_unique<RailReader<Base>>(trips, base());
+  });
+}
+
+void ride(std::span<float> rows, std::span<const float> rides, std::size_t stations) {
+  std::vector<float> arrivals(stations);
+  for (std::size_t first = 0; first < rows.size(); first += stations) {
+    const float* board = &rows[first];
+    float* HWY_RESTRICT arrive = arrivals.data();
+    std::fill_n(arrive, stations, no_trip);
+    for (std::size_t from = 0; from < stations; from += 4) {
+      const float* ride = &rides[from * stations];
+      for (std::size_t to = 0; to < stations; ++to) {
+        const float best =
+            lesser(lesser(board[from] + ride[to], board[from + 1] + ride[stations + to]),
+                   lesser(board[from + 2] + ride[2 * stations + to],
+                          board[from + 3] + ride[3 * stations + to]));
+        arrive[to] = lesser(arrive[to], best);
+      }
+    }
+    std::ranges::copy(arrivals, &rows[first]);
+  }
+}
+
+}  // namespace
+}  // namespace cityties::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cityties::cpu {
+
+HWY_EXPORT(make_rail_reader);
+HWY_EXPORT(ride);
+
+std::unique_ptr<RowReader> make_rail_reader(const RailTrips& trips, const ReaderFactory& base) {
+  return HWY_DYNAMIC_DISPATCH(make_rail_reader)(trips, base);
+}
+
+void ride(std::span<float> rows, std::span<const float> rides, std::size_t stations) {
+  HWY_DYNAMIC_DISPATCH(ride)(rows, rides, stations);
+}
+
+}  // namespace cityties::cpu
+#endif

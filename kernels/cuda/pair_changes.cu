@@ -1,0 +1,196 @@
+// Both cases' rows are ranked and compared on the device, and only the sums leave it.
+
+#include <cuda/std/array>
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "common/pair_changes.hpp"
+#include "cuda/ranker.cuh"
+
+namespace cityties::cuda {
+namespace {
+
+constexpr std::uint32_t comparing_threads = block_size(512);
+
+/// One case's batch. The type is branched on: this kernel waits on memory, not on instructions.
+struct RankedBatch {
+  TimeType type;
+  TimeBlock times;
+  DeviceJob job;
+
+  [[nodiscard]] __device__ PairSide side(std::uint32_t row, std::uint32_t zone) const {
+    const double probability = job.entries_of(job.origins.begin + row)[zone];
+    switch (type) {
+      case TimeType::ticks16:
+        return {time_or_infinity(times.row<std::uint16_t>(row)[zone]), probability};
+      case TimeType::ticks32:
+        return {time_or_infinity(times.row<std::uint32_t>(row)[zone]), probability};
+      case TimeType::float32:
+        return {time_or_infinity(times.row<float>(row)[zone]), probability};
+      default:
+        return {time_or_infinity(times.row<double>(row)[zone]), probability};
+    }
+  }
+};
+
+struct DevicePairJob {
+  const PairLimits* budgets;
+  std::uint32_t budget_count;
+  double time_ratio;
+  double per_head;
+  Lengths lengths;
+  const std::int32_t* x;
+  const std::int32_t* y;
+  const std::int32_t* z;
+  std::uint64_t* sums;
+};
+
+struct RowSums {
+  ::cuda::std::array<uint2, change_slots> heads;
+  ::cuda::std::array<std::uint32_t, change_slots> zones;
+};
+
+/// A block owns one origin at one budget, and sums its pairs by change and length in shared memory.
+__global__ void __launch_bounds__(comparing_threads, 2)
+    compare_kernel(const RankedBatch base, const RankedBatch scenario, const DevicePairJob pairs) {
+  RowSums& shared = *shared_memory<RowSums>();
+  const DeviceJob& job = scenario.job;
+  const std::uint32_t row = blockIdx.x / pairs.budget_count;
+  const std::uint32_t budget = blockIdx.x % pairs.budget_count;
+  const std::uint32_t origin = job.origins.begin + row;
+  const Range city = city_of(origin, job.city_starts, job.cities);
+  for (std::uint32_t slot = threadIdx.x; slot < change_slots; slot += comparing_threads) {
+    shared.heads[slot] = uint2{0, 0};
+    shared.zones[slot] = 0;
+  }
+  __syncthreads();  // the sums are 0
+
+  const Point home{pairs.x[origin], pairs.y[origin], pairs.z[origin]};
+  std::uint64_t slower = 0;
+  for (std::uint32_t zone = city.begin + threadIdx.x; zone < city.end; zone += comparing_threads) {
+    const PairSide before = base.side(row, zone);
+    const PairSide after = scenario.side(row, zone);
+    slower += is_slower(before.time, after.time, pairs.time_ratio) ? 1 : 0;
+    const std::uint32_t change = change_of(before, after, pairs.budgets[budget]);
+    const Heads heads = job.heads[zone] - (zone == origin ? job.selves[origin] : 0);
+    if (change != unchanged && heads != 0) {
+      const std::uint32_t slot =
+          change * length_bins +
+          pairs.lengths.bin_of(home, {pairs.x[zone], pairs.y[zone], pairs.z[zone]});
+      atomicAdd(&shared.zones[slot], 1U);
+      atomic_add_halves(shared.heads[slot], heads);
+    }
+  }
+  __syncthreads();  // the sums are whole
+
+  const std::uint32_t slots = pairs.budget_count * change_slots;
+  for (std::uint32_t slot = threadIdx.x; slot < change_slots; slot += comparing_threads) {
+    if (shared.zones[slot] != 0 && job.seekers[origin] > 0) {
+      std::uint64_t* sum = pairs.sums + budget * change_slots + slot;
+      atomic_add(sum, shared.zones[slot]);
+      atomic_add(sum + slots,
+                 person_pairs(job.seekers[origin], joined(shared.heads[slot]), pairs.per_head));
+    }
+  }
+  if (budget == 0 && slower != 0) {
+    atomic_add(pairs.sums + 2 * slots, slower);
+  }
+}
+
+/// Rows that are on the device already, so that ranking them does not make them again.
+class FetchedRows final : public DeviceRows {
+ public:
+  FetchedRows(DeviceRows& rows, Range origins, const Stream& stream)
+      : DeviceRows(rows.shape()), origins_(origins), block_(rows.fetch(origins, stream)) {}
+
+  [[nodiscard]] std::uint32_t batch_rows() const override { return origins_.size(); }
+
+  TimeBlock fetch(Range origins, const Stream& /*stream*/) override {
+    TimeBlock block = block_;
+    block.data = static_cast<const std::byte*>(block.data) +
+                 (origins.begin - origins_.begin) * block.stride * size_of(shape().type);
+    return block;
+  }
+
+ private:
+  Range origins_;
+  TimeBlock block_;
+};
+
+class DeviceComparer final : public PairComparer {
+ public:
+  DeviceComparer(const PairJob& job, std::shared_ptr<DeviceRows> base,
+                 std::shared_ptr<DeviceRows> scenario)
+      : job_(job),
+        base_rows_(std::move(base)),
+        scenario_rows_(std::move(scenario)),
+        base_(*job.base, stream_),
+        scenario_(*job.scenario, stream_),
+        budgets_(job.budgets, stream_),
+        x_(job.points[0], stream_),
+        y_(job.points[1], stream_),
+        z_(job.points[2], stream_),
+        sums_(job.words()) {
+    // Each case has a row of times and of probabilities, and perhaps a sorter's three rows.
+    const std::size_t fitting =
+        free_device_bytes() / 2 / (2 * 6 * sizeof(double) * job.base->zones());
+    batch_rows_ = std::clamp<std::size_t>(
+        fitting, 1, std::min(base_rows_->batch_rows(), scenario_rows_->batch_rows()));
+  }
+
+  void compare(Range origins, std::span<std::uint64_t> sums) override {
+    sums_.fill_bytes(0, stream_);
+    const DevicePairJob pairs{.budgets = budgets_.data(),
+                              .budget_count = static_cast<std::uint32_t>(budgets_.size()),
+                              .time_ratio = job_.time_ratio,
+                              .per_head = job_.per_head,
+                              .lengths = job_.lengths,
+                              .x = x_.data(),
+                              .y = y_.data(),
+                              .z = z_.data(),
+                              .sums = sums_.data()};
+    for (std::uint32_t first = origins.begin; first < origins.end; first += batch_rows_) {
+      const Range batch{first, std::min(origins.end, first + batch_rows_)};
+      const RankedBatch base = rank(base_, *base_rows_, batch);
+      const RankedBatch scenario = rank(scenario_, *scenario_rows_, batch);
+      launch(compare_kernel, {batch.size() * budgets_.size(), comparing_threads, sizeof(RowSums)},
+             stream_, base, scenario, pairs);
+    }
+    std::vector<std::uint64_t> gathered(sums.size());
+    sums_.download(gathered, stream_);
+    std::ranges::transform(gathered, sums, sums.begin(), std::plus{});
+  }
+
+ private:
+  RankedBatch rank(UploadedJob& job, DeviceRows& rows, Range origins) {
+    FetchedRows fetched(rows, origins, stream_);
+    return {.type = rows.shape().type,
+            .times = fetched.fetch(origins, stream_),
+            .job = job.rank(fetched, origins, stream_)};
+  }
+
+  const PairJob& job_;
+  Stream stream_;
+  std::shared_ptr<DeviceRows> base_rows_;
+  std::shared_ptr<DeviceRows> scenario_rows_;
+  UploadedJob base_;
+  UploadedJob scenario_;
+  DeviceArray<PairLimits> budgets_;
+  DeviceArray<std::int32_t> x_;
+  DeviceArray<std::int32_t> y_;
+  DeviceArray<std::int32_t> z_;
+  DeviceArray<std::uint64_t> sums_;
+  std::uint32_t batch_rows_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<PairComparer> make_comparer(const PairJob& job, std::shared_ptr<DeviceRows> base,
+                                            std::shared_ptr<DeviceRows> scenario) {
+  return std::make_unique<DeviceComparer>(job, std::move(base), std::move(scenario));
+}
+
+}  // namespace cityties::cuda

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cityties/files.hpp"
+#include "io/output.hpp"
+#include "report/figures.hpp"
+
+namespace cityties::report {
+
+/// A headline figure.
+struct Tile {
+  std::string value;
+  std::string label;
+};
+
+using Row = std::vector<std::string>;
+
+/// One HTML file that opens with no network. Every string given to it is shown as plain text.
+class Page {
+ public:
+  Page(std::string_view title, std::string_view subtitle);
+
+  void heading(std::string_view text);
+  void lead(std::string_view text);
+  void paragraph(std::string_view text);
+  void caption(std::string_view text);
+  void list(std::span<const std::string> items);
+  void code(std::string_view text);
+  void tiles(std::span<const Tile> tiles);
+
+  /// The first column holds names and the rest numbers. Only the first 500 rows are shown.
+  void table(const Row& header, std::span<const Row> rows);
+
+  /// Side by side.
+  void charts(std::span<const Chart> charts);
+
+  /// What the maps are of. Zones are drawn as uninhabited where a map has no value for them.
+  void set_zones(const Zones& zones);
+  void maps(const MapGroup& group);
+
+  void write(io::OutputFile& file) const;
+
+ private:
+  void element(std::string_view tag, std::string_view text, std::string_view css_class = {});
+
+  std::string title_;
+  std::string body_;
+};
+
+}  // namespace cityties::report

@@ -1,0 +1,44 @@
+#include "cityties/access.hpp"
+
+#include <utility>
+
+#include "core/refuse.hpp"
+#include "ties/count.hpp"
+#include "travel/source.hpp"
+
+namespace cityties {
+
+std::vector<std::vector<double>> count_accessible(const Context& context, const TravelTimes& times,
+                                                  std::span<const double> opportunities,
+                                                  const TieOptions& options) {
+  Crowd crowd = whole_population(opportunities, times.zones());
+  crowd.selves.assign(times.zones(), 0);
+  Context unsaved = context;
+  unsaved.checkpoint_folder.clear();
+  Ties ties = count_crowd_ties(unsaved, times, std::move(crowd),
+                               {.budgets = options.budgets,
+                                .cities = options.cities,
+                                .city_count = options.city_count,
+                                .ranking = options.ranking},
+                               Incoming::skip);
+  std::vector<std::vector<double>> accessible;
+  for (BudgetTies& result : ties.budgets) {
+    accessible.push_back(std::move(result.reachable));
+  }
+  return accessible;
+}
+
+std::vector<double> minutes_from(const TravelTimes& times, std::size_t zone) {
+  if (zone >= times.zones()) {
+    refuse("Zone {} was chosen, but the {} zones are numbered from 0.", zone, times.zones());
+  }
+  const TravelSource& source = times.source();
+  const auto origin = static_cast<std::uint32_t>(zone);
+  std::vector<std::byte> row(size_of(source.scale().type) * source.zones());
+  row_filler(source, 1)({origin, origin + 1}, row.data());
+  std::vector<double> minutes(source.zones());
+  source.scale().to_minutes(row.data(), source.scale().largest, minutes);
+  return minutes;
+}
+
+}  // namespace cityties
