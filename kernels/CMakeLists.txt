@@ -1,4 +1,5 @@
 add_library(cityties_cpu OBJECT
+  cpu/bootstrap.cpp
   cpu/counting.cpp
   cpu/group_values.cpp
   cpu/lines.cpp
@@ -8,24 +9,29 @@ add_library(cityties_cpu OBJECT
   cpu/sorting.cpp
   cpu/speed_model.cpp
   cpu/stored_times.cpp
-  cpu/sweep.cpp)
+  cpu/sweep.cpp
+  cpu/walk.cpp)
 target_link_libraries(cityties_cpu
   PRIVATE cityties_internal
-  PUBLIC hwy::hwy OpenMP::OpenMP_CXX)
+  PUBLIC hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX)
 # On x86, kernels are compiled for the baseline, AVX2 and AVX-512, and one is picked at run time.
 target_compile_definitions(cityties_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
 
 set(cuda_sources
+  cuda/blas.cu
+  cuda/bootstrap.cu
   cuda/counting.cu
   cuda/lines.cu
   cuda/pair_changes.cu
   cuda/ranker.cu
   cuda/rows.cu
   cuda/runtime.cu
+  cuda/segmented_sort.cu
   cuda/sorting.cu
   cuda/speed_model.cu
-  cuda/sweep.cu)
+  cuda/sweep.cu
+  cuda/walk.cu)
 list(TRANSFORM cuda_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(CITYTIES_CUDA_SOURCES ${cuda_sources} PARENT_SCOPE)
 
@@ -34,7 +40,7 @@ target_link_libraries(cityties_no_gpu PRIVATE cityties_internal)
 
 if(CITYTIES_HAS_CUDA)
   add_library(cityties_cuda OBJECT ${cuda_sources})
-  target_link_libraries(cityties_cuda PRIVATE cityties_internal PUBLIC CUDA::cudart_static)
+  target_link_libraries(cityties_cuda PRIVATE cityties_internal PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
   target_compile_options(cityties_cuda PRIVATE --fmad=false)
   add_library(cityties_gpu ALIAS cityties_cuda)
 else()

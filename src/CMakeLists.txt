@@ -3,11 +3,17 @@ add_library(cityties_topics OBJECT
   core/duration.cpp
   core/fingerprint.cpp
   core/resources.cpp
+  fit/fit.cpp
+  fit/intervals.cpp
+  fit/regression.cpp
   paths/graph.cpp
   paths/hierarchy.cpp
   paths/sweep.cpp
   scenario/compare.cpp
   scenario/pair_changes.cpp
+  surrogate/layout.cpp
+  surrogate/simulate.cpp
+  surrogate/validate.cpp
   ties/access.cpp
   ties/arrangement.cpp
   ties/backend.cpp
@@ -33,7 +39,7 @@ add_library(cityties_topics OBJECT
   travel/survey.cpp
   travel/time_scale.cpp)
 target_link_libraries(cityties_topics
-  PRIVATE cityties_internal Boost::headers
+  PRIVATE cityties_internal Eigen3::Eigen
   PUBLIC fmt::fmt OpenMP::OpenMP_CXX)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(cityties_topics SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
@@ -54,6 +60,7 @@ add_library(cityties_io STATIC
   io/csv_layout.cpp
   io/csv_table.cpp
   io/csv_writer.cpp
+  io/fit_files.cpp
   io/geojson.cpp
   io/id_index.cpp
   io/joined_zones.cpp
@@ -82,9 +89,11 @@ add_library(cityties_report STATIC
   report/assets.cpp
   report/comparison_report.cpp
   report/figure_data.cpp
+  report/fit_report.cpp
   report/format.cpp
   report/page.cpp
   report/sections.cpp
+  report/simulation_report.cpp
   report/tie_sheets.cpp
   report/ties_report.cpp)
 target_link_libraries(cityties_report

@@ -9,12 +9,14 @@ target_link_libraries(cityties_test_settings INTERFACE
 # Compiled once, then linked with each GPU backend: the real one, the emulated ones, and none.
 add_library(engine_cases OBJECT
   core/duration_test.cpp
+  fit/fit_test.cpp
   reference/ties.cpp
   reference/ties_test.cpp
   reference/travel.cpp
   scenario/compare_test.cpp
   support/cities.cpp
   support/expect.cpp
+  surrogate/simulate_test.cpp
   ties/count_test.cpp
   ties/matrix_test.cpp
   ties/pass_test.cpp

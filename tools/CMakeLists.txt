@@ -1,14 +1,17 @@
 add_executable(command
   cli/arguments.cpp
   cli/city.cpp
+  cli/city_options.cpp
   cli/cluster.cpp
   cli/compare_command.cpp
   cli/demo_city.cpp
   cli/demo_command.cpp
+  cli/fit_command.cpp
   cli/main.cpp
   cli/matrix_command.cpp
   cli/progress.cpp
   cli/run.cpp
+  cli/simulate_command.cpp
   cli/study.cpp
   cli/ties_command.cpp)
 set_target_properties(command PROPERTIES OUTPUT_NAME cityties)

@@ -24,7 +24,7 @@ struct RailLines {
 
 /// Each trip takes the better of its time in `base` and the best over all pairs of different
 /// stations: by `base` to the zone nearest the first, a walk, the wait, the ride, a walk, and by
-/// `base` from the zone nearest the second. Trips by rail are rounded up to whole seconds.
+/// `base` from the zone nearest the second. The sum is rounded up to whole seconds.
 /// Memory is proportional to zones times stations.
 TravelTimes add_lines(const Context& context, const TravelTimes& base, const Places& zones,
                       const RailLines& lines);

@@ -65,7 +65,7 @@ CITYTIES_SHARED RailTime<Base> better_time(Base time, float rail_seconds, const 
   return by_rail < by_base ? by_rail : by_base;
 }
 
-/// Trips by rail in host memory. All times are unrounded seconds.
+/// Trips by rail in host memory. All times are in seconds.
 struct RailTrips {
   RailScale scale;
   std::uint32_t zones = 0;

@@ -76,17 +76,6 @@ class SpeedReader final : public RowReader {
   alignas(64) std::array<std::uint32_t, group_rows * block_columns> ticks_{};
 };
 
-void write_exact_seconds(const SpeedModel& model, Point origin, float* seconds) {
-  const Pace pace = model.host_pace();
-  with_pace_flags(pace, [&]<bool Global, bool Table>() {
-    for (std::size_t zone = 0; zone < model.x.size(); ++zone) {
-      const Point point{model.x[zone], model.y[zone], model.z[zone]};
-      seconds[zone] =
-          seconds_for<Table>(steps_between<Global>(origin, point, pace.curvature), pace);
-    }
-  });
-}
-
 std::unique_ptr<RowReader> make_speed_reader(const SpeedModel& model) {
   return with_pace_flags(model.host_pace(), [&]<bool Global, bool Table>() {
     return std::unique_ptr<RowReader>(std::make_unique<SpeedReader<Global, Table>>(model));
@@ -101,11 +90,6 @@ HWY_AFTER_NAMESPACE();
 namespace cityties::cpu {
 
 HWY_EXPORT(make_speed_reader);
-HWY_EXPORT(write_exact_seconds);
-
-void write_exact_seconds(const SpeedModel& model, Point origin, float* seconds) {
-  HWY_DYNAMIC_DISPATCH(write_exact_seconds)(model, origin, seconds);
-}
 
 std::unique_ptr<RowReader> make_speed_reader(const SpeedModel& model) {
   return HWY_DYNAMIC_DISPATCH(make_speed_reader)(model);

@@ -33,27 +33,16 @@ HWY_INLINE void relax(const PathTicks* HWY_RESTRICT from, PathTicks ticks,
   }
 }
 
-class VectorSweeper final : public Sweeper {
+class Sweeper final : public RowReader {
  public:
-  explicit VectorSweeper(const Sweep& sweep)
+  explicit Sweeper(const Sweep& sweep)
       : sweep_(sweep), paths_(std::size_t{task_rows} * sweep.nodes()), reached_(sweep.nodes()) {}
-
-  const PathTicks* search(std::span<const SweepArc> origins) override {
-    searched_ = {};
-    for (std::size_t lane = 0; lane < origins.size(); ++lane) {
-      reach(origins[lane].node)[lane] = origins[lane].ticks;
-    }
-    climb();
-    descend();
-    return paths_.data();
-  }
 
   void read(const RowRequest& request, const BlockVisitor& visit) override {
     const auto [origins, destinations, limit] = request;
     if (!searched_.contains(origins.begin) || origins.end > searched_.end) {
-      const auto count = std::min<std::uint32_t>(task_rows, sweep_.zones.size() - origins.begin);
-      search(std::span(sweep_.zones).subspan(origins.begin, count));
-      searched_ = {origins.begin, origins.begin + count};
+      search(
+          {origins.begin, std::min<std::uint32_t>(origins.begin + task_rows, sweep_.zones.size())});
     }
     for (Range block{0, destinations.begin}; block.end < destinations.end;) {
       block = {block.end, std::min(destinations.end, block.end + block_columns)};
@@ -72,6 +61,16 @@ class VectorSweeper final : public Sweeper {
       std::fill_n(paths_of(node), task_rows, no_path);
     }
     return paths_of(node);
+  }
+
+  void search(Range origins) {
+    searched_ = origins;
+    for (std::uint32_t lane = 0; lane < origins.size(); ++lane) {
+      const SweepArc zone = sweep_.zones[origins.begin + lane];
+      reach(zone.node)[lane] = zone.ticks;
+    }
+    climb();
+    descend();
   }
 
   void climb() {
@@ -139,8 +138,8 @@ class VectorSweeper final : public Sweeper {
   alignas(64) std::array<std::uint32_t, group_rows * block_columns> seconds_{};
 };
 
-std::unique_ptr<Sweeper> make_sweeper(const Sweep& sweep) {
-  return std::make_unique<VectorSweeper>(sweep);
+std::unique_ptr<RowReader> make_sweeper(const Sweep& sweep) {
+  return std::make_unique<Sweeper>(sweep);
 }
 
 }  // namespace
@@ -152,7 +151,7 @@ namespace cityties::cpu {
 
 HWY_EXPORT(make_sweeper);
 
-std::unique_ptr<Sweeper> make_sweeper(const Sweep& sweep) {
+std::unique_ptr<RowReader> make_sweeper(const Sweep& sweep) {
   return HWY_DYNAMIC_DISPATCH(make_sweeper)(sweep);
 }
 

@@ -46,6 +46,18 @@ void download_rows(DeviceRows&, Range, void*) {
 std::unique_ptr<Ranker> make_ranker(const RankingJob&, std::shared_ptr<DeviceRows>) {
   throw DeviceError(why_unavailable());
 }
+
+std::vector<Offset> draw_homes(const std::vector<Settlement>&, std::uint32_t, std::uint64_t) {
+  throw DeviceError(why_unavailable());
+}
+
+std::unique_ptr<Walker> make_walker(const WalkJob&, std::shared_ptr<DeviceRows>) {
+  throw DeviceError(why_unavailable());
+}
+
+std::unique_ptr<Bootstrapper> make_bootstrapper(const BootstrapJob&) {
+  throw DeviceError(why_unavailable());
+}
 // NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace cityties::cuda

@@ -7,13 +7,17 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "common/bootstrap.hpp"
+#include "common/homes.hpp"
 #include "common/lines.hpp"
 #include "common/pair_changes.hpp"
 #include "common/ranking.hpp"
 #include "common/rows.hpp"
 #include "common/speed_model.hpp"
 #include "common/sweep.hpp"
+#include "common/walk.hpp"
 
 namespace cityties::cuda {
 
@@ -53,5 +57,12 @@ std::unique_ptr<Ranker> make_ranker(const RankingJob& job, std::shared_ptr<Devic
 
 std::unique_ptr<PairComparer> make_comparer(const PairJob& job, std::shared_ptr<DeviceRows> base,
                                             std::shared_ptr<DeviceRows> scenario);
+
+std::vector<Offset> draw_homes(const std::vector<Settlement>& layout, std::uint32_t people,
+                               std::uint64_t seed);
+
+std::unique_ptr<Walker> make_walker(const WalkJob& job, std::shared_ptr<DeviceRows> rows);
+
+std::unique_ptr<Bootstrapper> make_bootstrapper(const BootstrapJob& job);
 
 }  // namespace cityties::cuda

@@ -2,15 +2,14 @@
 // CUB, and scan. Rows stay in global memory, so they may be of any length.
 
 #include <cub/block/block_scan.cuh>
-#include <cub/device/device_segmented_radix_sort.cuh>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <climits>
 #include <type_traits>
 #include <vector>
 
+#include "cuda/segmented_sort.cuh"
 #include "cuda/sorting.cuh"
 
 namespace cityties::cuda {
@@ -30,15 +29,6 @@ CITYTIES_SHARED KeyOf<Time> key_of(Time time) {
     return same_bits<KeyOf<Time>>(time + 0);  // adding 0 turns -0.0 into 0.0
   }
 }
-
-/// A batch's destinations in reach. Row r has those from begins[r] to ends[r].
-template <class Key>
-struct Segments {
-  Key* keys;
-  std::uint32_t* zones;
-  int* begins;
-  int* ends;
-};
 
 /// A block owns one row. Shared memory holds the count of keys written so far, from which each warp
 /// claims a run with one atomic. The order within a row does not matter.
@@ -66,7 +56,7 @@ __global__ void __launch_bounds__(sorting_threads)
         start + __shfl_sync(all_lanes, claimed, 0) + __popc(lanes_in_reach & ((1U << lane) - 1));
     if (in_reach) {
       segments.keys[index] = key_of(time);
-      segments.zones[index] = zone;
+      segments.values[index] = zone;
     }
   }
   __syncthreads();  // the count is final
@@ -114,7 +104,7 @@ __global__ void __launch_bounds__(sorting_threads, 2)
                  const Key* bands, Heads* all_through) {
   const std::uint32_t origin = job.origins.begin + blockIdx.x;
   const int start = segments.begins[blockIdx.x];
-  const std::uint32_t* zones = segments.zones + start;
+  const std::uint32_t* zones = segments.values + start;
   Heads* through = all_through + start;
   const SortedRow<Key> row{.keys = segments.keys + start,
                            .through = through,
@@ -174,29 +164,23 @@ class TypedSorter final : public Sorter {
         limits_(keys_of(job.limits), stream),
         bands_(keys_of(job.bands), stream) {
     // CUB sorts a row per block, so a batch should have several rows per multiprocessor.
-    constexpr std::size_t pair_bytes = 2 * (sizeof(Key) + sizeof(std::uint32_t)) + sizeof(Heads);
+    constexpr std::size_t pair_bytes = SegmentedSort<Key>::bytes_per_item + sizeof(Heads);
     const std::size_t pairs = std::min<std::size_t>(free_device_bytes() / 2 / pair_bytes, INT_MAX);
     batch_rows_ = std::clamp<std::size_t>(pairs / job.zones(), 1, 16 * multiprocessors());
   }
 
   void rank(DeviceRows& rows, const DeviceJob& job, const Stream& stream) override {
     const std::size_t batch_rows = std::min({batch_rows_, rows.batch_rows(), job.origins.size()});
-    for (std::size_t half = 0; half < 2; ++half) {
-      keys_[half].reserve(batch_rows * job.zones);
-      zones_[half].reserve(batch_rows * job.zones);
-    }
     through_.reserve(batch_rows * job.zones);
-    begins_.reserve(batch_rows);
-    ends_.reserve(batch_rows);
+    const int key_bits = std::bit_width(key_of(limit_) | Key{1});
 
     job.for_each_batch(batch_rows, [&](const DeviceJob& batch) {
       const std::uint32_t blocks = batch.origins.size();
-      const Segments<Key> gathered{keys_[0].data(), zones_[0].data(), begins_.data(), ends_.data()};
+      const Segments<Key> gathered = sort_.prepare(std::size_t{blocks} * job.zones, blocks);
       launch(gather_kernel<Time>, {blocks, sorting_threads, sizeof(std::uint32_t)}, stream,
              rows.fetch(batch.origins, stream), batch, limit_, gathered);
       launch(value_kernel<Key>, {blocks, sorting_threads, sizeof(HeadScan::TempStorage)}, stream,
-             batch, sort(blocks, job.zones, stream), limits_.data(), bands_.data(),
-             through_.data());
+             batch, sort_.sort(key_bits, stream), limits_.data(), bands_.data(), through_.data());
     });
   }
 
@@ -208,32 +192,12 @@ class TypedSorter final : public Sorter {
     return keys;
   }
 
-  Segments<Key> sort(std::uint32_t rows, std::uint32_t zones, const Stream& stream) {
-    cub::DoubleBuffer<Key> keys(keys_[0].data(), keys_[1].data());
-    cub::DoubleBuffer<std::uint32_t> values(zones_[0].data(), zones_[1].data());
-    const int key_bits = std::bit_width(key_of(limit_) | Key{1});
-    std::size_t bytes = 0;
-    const auto sort_pairs = [&](void* storage) {
-      check(cub::DeviceSegmentedRadixSort::SortPairs(
-          storage, bytes, keys, values, static_cast<int>(rows * zones), static_cast<int>(rows),
-          begins_.data(), ends_.data(), 0, key_bits, stream.get()));
-    };
-    sort_pairs(nullptr);  // asks for the size of the storage
-    sort_storage_.reserve(bytes + 1);
-    sort_pairs(sort_storage_.data());
-    return {keys.Current(), values.Current(), begins_.data(), ends_.data()};
-  }
-
   Time limit_;
   DeviceArray<Key> limits_;
   DeviceArray<Key> bands_;
   std::uint32_t batch_rows_ = 0;
-  std::array<DeviceArray<Key>, 2> keys_;
-  std::array<DeviceArray<std::uint32_t>, 2> zones_;
+  SegmentedSort<Key> sort_;
   DeviceArray<Heads> through_;
-  DeviceArray<int> begins_;
-  DeviceArray<int> ends_;
-  DeviceArray<std::byte> sort_storage_;
 };
 
 }  // namespace

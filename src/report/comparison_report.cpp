@@ -136,7 +136,7 @@ void add_maps(Page& page, const Study& study, const Outcome& scenario) {
     const std::uint32_t zone = study.chosen_zones[i];
     page.heading(
         heading_for(study, scenario, "What comes into reach from " + study.zones.ids[zone]));
-    page.maps({.panels = {{"Travel time before", {study.base.minutes_from[i]}, zone},
+    page.maps({.panels = {{"Travel time before", {study.base.minutes_from[i]}, zone, false},
                           {"Travel time after", {scenario.minutes_from[i]}, zone}},
                .colours = Colours::classes,
                .unit = " min",

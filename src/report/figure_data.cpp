@@ -109,8 +109,10 @@ std::string to_json(const MapGroup& group) {
   constexpr std::array colours{"rising", "diverging", "classes"};
   Json panels = Json::array();
   for (const MapPanel& panel : group.panels) {
-    Json& entry = panels.emplace_back(
-        Json{{"title", panel.title}, {"marked", panel.marked ? Json(*panel.marked) : Json()}});
+    Json& entry =
+        panels.emplace_back(Json{{"title", panel.title},
+                                 {"showsNewLines", panel.shows_new_lines},
+                                 {"marked", panel.marked ? Json(*panel.marked) : Json()}});
     for (const std::vector<double>& values : panel.values) {
       entry["values"].push_back(packed<float>(values));
     }

@@ -57,6 +57,7 @@ struct MapPanel {
   std::vector<std::vector<double>> values{};
   /// A zone to mark with a star.
   std::optional<std::uint32_t> marked{};
+  bool shows_new_lines = true;
 };
 
 /// Maps of the page's zones, side by side, that pan and zoom together.

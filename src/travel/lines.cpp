@@ -176,6 +176,63 @@ Seconds ride_seconds(const Network& network, std::span<const Nearest> hooks, Dur
   return rides;
 }
 
+/// [origin][destination], with no_trip where there is no way.
+Seconds read_seconds(const TravelSource& source, Range origins, Range destinations, int threads) {
+  const TimeScale& scale = source.scale();
+  const double seconds_per_value = 60 * scale.to_minutes(1);
+  const std::size_t width = destinations.size();
+  Seconds seconds(origins.size() * width);
+  std::vector<std::unique_ptr<cpu::RowReader>> readers(threads);
+  parallel_chunks(threads, origins.size(), cpu::task_rows,
+                  [&](std::uint32_t begin, std::uint32_t end, std::size_t thread) {
+                    if (!readers[thread]) {
+                      readers[thread] = source.reader();
+                    }
+                    with_time_type(scale.type, [&]<class Time>(Time) {
+                      std::vector<Time> row(width);
+                      for (std::uint32_t i = begin; i < end; ++i) {
+                        const std::uint32_t origin = origins.begin + i;
+                        read_whole_rows(*readers[thread], scale.type,
+                                        {{origin, origin + 1}, destinations}, row.data());
+                        std::ranges::transform(row, &seconds[i * width], [&](Time time) {
+                          return time < no_way<Time>
+                                     ? std::min(static_cast<float>(time * seconds_per_value),
+                                                no_trip)
+                                     : no_trip;
+                        });
+                      }
+                    });
+                  });
+  return seconds;
+}
+
+struct Legs {
+  /// [zone][station] and [station][zone]
+  Seconds to_stations;
+  Seconds from_stations;
+};
+
+/// The base's times to and from the zones that the stations hang on. A selection that lists those
+/// zones first lets any source make just these times.
+Legs find_legs(const TravelSource& base, std::vector<std::uint32_t> station_zones, int threads) {
+  const auto stations = static_cast<std::uint32_t>(station_zones.size());
+  const std::size_t zones = base.zones();
+  station_zones.resize(stations + zones);
+  std::iota(station_zones.begin() + stations, station_zones.end(), 0);
+  const auto both = base.select(station_zones);
+  const Range first{0, stations};
+  const Range rest{stations, both->zones()};
+  Legs legs{read_seconds(*both, rest, first, threads), read_seconds(*both, first, rest, threads)};
+  // A zone and its copy are two zones to a network, which would walk from one to the other.
+  const Seconds among = read_seconds(*both, first, first, threads);
+  for (std::size_t station = 0; station < stations; ++station) {
+    const std::size_t zone = station_zones[station];
+    legs.to_stations[zone * stations + station] = among[station * stations + station];
+    legs.from_stations[station * zones + zone] = among[station * stations + station];
+  }
+  return legs;
+}
+
 std::vector<std::uint64_t> locality_keys(const Places& places) {
   const auto [x, y, z] = points_of(places);
   std::vector<std::uint64_t> keys;
@@ -218,13 +275,13 @@ TravelTimes add_lines(const Context& context, const TravelTimes& base, const Pla
 
   const int threads = thread_count(context);
   const Seconds rides = ride_seconds(network, hooks, lines.wait, stations);
-  Seconds arrivals = source.exact_seconds(threads, all_zones, station_zones);
+  Legs legs = find_legs(source, station_zones, threads);
+  Seconds arrivals = std::move(legs.to_stations);
   parallel_chunks(threads, arrivals.size(), 64 * stations,
                   [&](std::size_t begin, std::size_t end, std::size_t) {
                     cpu::ride(std::span(arrivals).subspan(begin, end - begin), rides, stations);
                   });
-  auto onward =
-      std::make_shared<const Seconds>(source.exact_seconds(threads, station_zones, all_zones));
+  auto onward = std::make_shared<const Seconds>(std::move(legs.from_stations));
 
   const RailScale rail = rail_scale(source.scale());
   const double longest_trip =

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "cpu/sweep.hpp"
@@ -44,32 +43,6 @@ class NetworkSource final : public TravelSource {
     Sweep sweep = sweep_;
     sweep.zones = pick(sweep_.zones, chosen);
     return std::make_shared<NetworkSource>(std::move(sweep), scale());
-  }
-
-  [[nodiscard]] std::vector<float> exact_seconds(
-      int threads, std::span<const std::uint32_t> origins,
-      std::span<const std::uint32_t> destinations) const override {
-    std::vector<float> seconds(origins.size() * destinations.size());
-    std::vector<std::unique_ptr<cpu::Sweeper>> sweepers(threads);
-    const auto write_rows = [&](std::size_t begin, std::size_t end, std::size_t thread) {
-      if (!sweepers[thread]) {
-        sweepers[thread] = cpu::make_sweeper(sweep_);
-      }
-      const PathTicks* paths =
-          sweepers[thread]->search(pick(sweep_.zones, origins.subspan(begin, end - begin)));
-      for (std::size_t column = 0; column < destinations.size(); ++column) {
-        const SweepArc zone = sweep_.zones[destinations[column]];
-        for (std::size_t row = begin; row < end; ++row) {
-          const PathTicks path = paths[std::size_t{zone.node} * cpu::task_rows + row - begin];
-          const double trip =
-              path < no_path ? 1.0 * (path + zone.ticks) / sweep_.ticks_per_second : no_trip;
-          seconds[row * destinations.size() + column] =
-              origins[row] == destinations[column] ? 0 : static_cast<float>(trip);
-        }
-      }
-    };
-    parallel_chunks(threads, origins.size(), cpu::task_rows, write_rows);
-    return seconds;
   }
 
   /// In this order a row is read off the paths in one pass through memory.

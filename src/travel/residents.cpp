@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "cityties/travel.hpp"
+#include "common/homes.hpp"
 #include "core/parallel.hpp"
-#include "core/random.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "travel/geometry.hpp"
@@ -65,8 +65,7 @@ Residents draw_residents(const Context& context, const Places& places,
         const double east_spread =
             in_degrees ? north_spread / std::cos(places.y[zone] * degree) : metres;
         for (std::uint32_t person = 0; person < firsts[zone + 1] - firsts[zone]; ++person) {
-          const RandomWords words = draw(seed, Purpose::resident, zone, person);
-          const Offset offset = normal_offset(words.a, words.b);
+          const Offset offset = draw_normal(seed, Purpose::resident, zone, person);
           const double x = places.x[zone] + east_spread * offset.east;
           const double y = places.y[zone] + north_spread * offset.north;
           const std::size_t resident = firsts[zone] + person;

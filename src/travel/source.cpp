@@ -52,30 +52,6 @@ std::shared_ptr<const TravelSource> TravelSource::select(
   return select_from_rows(shared_from_this(), chosen);
 }
 
-std::vector<float> TravelSource::exact_seconds(int threads, std::span<const std::uint32_t> origins,
-                                               std::span<const std::uint32_t> destinations) const {
-  std::vector<float> seconds(origins.size() * destinations.size());
-  const double seconds_per_value = 60 * scale_.to_minutes(1);
-  parallel_chunks(threads, origins.size(), 64,
-                  [&](std::size_t begin, std::size_t end, std::size_t) {
-                    const auto own_reader = reader();
-                    with_time_type(scale_.type, [&]<class Time>(Time) {
-                      std::vector<Time> row(zones_);
-                      float* next = &seconds[begin * destinations.size()];
-                      for (const std::uint32_t origin : origins.subspan(begin, end - begin)) {
-                        read_whole_rows(*own_reader, scale_.type,
-                                        {{origin, origin + 1}, {0, zones_}}, row.data());
-                        for (const std::uint32_t zone : destinations) {
-                          const double time =
-                              row[zone] < no_way<Time> ? row[zone] * seconds_per_value : no_trip;
-                          *next++ = static_cast<float>(std::min<double>(time, no_trip));
-                        }
-                      }
-                    });
-                  });
-  return seconds;
-}
-
 void TravelSource::identify(Fingerprint& fingerprint) const {
   const cuda::RowFiller fill = row_filler(*this, 1);
   std::vector<std::byte> row(size_of(scale_.type) * zones_);

@@ -55,12 +55,6 @@ class TravelSource : public std::enable_shared_from_this<TravelSource> {
   [[nodiscard]] virtual std::shared_ptr<const TravelSource> select(
       std::span<const std::uint32_t> chosen) const;
 
-  /// [origin][destination], before any rounding, and no_trip where there is no way. By default they
-  /// are picked from whole rows.
-  [[nodiscard]] virtual std::vector<float> exact_seconds(
-      int threads, std::span<const std::uint32_t> origins,
-      std::span<const std::uint32_t> destinations) const;
-
   /// Rows are fastest with the zones in the order of these keys.
   [[nodiscard]] virtual std::uint64_t locality_key(std::uint32_t /*zone*/) const { return 0; }
 

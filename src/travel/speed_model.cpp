@@ -6,7 +6,6 @@
 #include <numbers>
 #include <utility>
 
-#include "core/parallel.hpp"
 #include "core/quantity.hpp"
 #include "core/refuse.hpp"
 #include "cpu/speed_model.hpp"
@@ -70,22 +69,12 @@ class SpeedSource final : public TravelSource {
 
   [[nodiscard]] std::shared_ptr<const TravelSource> select(
       std::span<const std::uint32_t> chosen) const override {
-    return std::make_shared<SpeedSource>(selected(chosen), scale());
-  }
-
-  [[nodiscard]] std::vector<float> exact_seconds(
-      int threads, std::span<const std::uint32_t> origins,
-      std::span<const std::uint32_t> destinations) const override {
-    const SpeedModel ends = selected(destinations);
-    std::vector<float> seconds(origins.size() * destinations.size());
-    parallel_chunks(threads, origins.size(), 16,
-                    [&](std::size_t begin, std::size_t end, std::size_t) {
-                      for (std::size_t row = begin; row < end; ++row) {
-                        cpu::write_exact_seconds(ends, model_.point(origins[row]),
-                                                 &seconds[row * destinations.size()]);
-                      }
-                    });
-    return seconds;
+    SpeedModel model{.x = pick(model_.x, chosen),
+                     .y = pick(model_.y, chosen),
+                     .z = pick(model_.z, chosen),
+                     .kilometre_seconds = model_.kilometre_seconds,
+                     .pace = model_.pace};
+    return std::make_shared<SpeedSource>(std::move(model), scale());
   }
 
   [[nodiscard]] std::uint64_t locality_key(std::uint32_t zone) const override {
@@ -98,14 +87,6 @@ class SpeedSource final : public TravelSource {
   }
 
  private:
-  [[nodiscard]] SpeedModel selected(std::span<const std::uint32_t> chosen) const {
-    return {.x = pick(model_.x, chosen),
-            .y = pick(model_.y, chosen),
-            .z = pick(model_.z, chosen),
-            .kilometre_seconds = model_.kilometre_seconds,
-            .pace = model_.pace};
-  }
-
   SpeedModel model_;
 };
 

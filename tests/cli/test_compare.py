@@ -48,7 +48,9 @@ def test_lines_work_with_ties_and_matrix(cityties, road):
 
 def test_residents_take_the_line_too(cityties, road):
     cityties.write("zones.csv", "pop,x,y,km2\n3,0,0,0\n2,10000,0,0\n")
-    summary = cityties.summary("compare", road, "--add-line line.csv --budget 15min --residents -o o")
+    summary = cityties.summary(
+        "compare", road, "--add-line line.csv --budget 15min --residents -o o"
+    )
     assert summary["budgets"][0]["scenario_ties"] == approx(77 / 12)
 
 
@@ -92,12 +94,20 @@ def test_groups_are_weighted_by_population(cityties):
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
-        ("line.csv", "from,to,minutes\nWest,Est,1\nWest,Nord,1\n", "'Est' is not among the stations"),
+        (
+            "line.csv",
+            "from,to,minutes\nWest,Est,1\nWest,Nord,1\n",
+            "'Est' is not among the stations",
+        ),
         ("line.csv", "from,to,minutes\nWest,Est,1\nWest,Nord,1\n", "nor 'Nord'"),
         ("line.csv", "from,to,time\nWest,East,1\n", "--line-time-unit"),
         ("line.csv", "from,to,minutes\nWest,East,-1\n", "row 2, column 'minutes' is -1"),
         ("stations.csv", "id,x,y\nWest,0,0\nWest,1,0\n", "also that of row 2"),
-        ("stations.csv", "id,lon,lat\nWest,0,0\nEast,1,0\n", "in degrees and the other is projected"),
+        (
+            "stations.csv",
+            "id,lon,lat\nWest,0,0\nEast,1,0\n",
+            "in degrees and the other is projected",
+        ),
         ("stations.csv", "id,x,y\nWest,9e5,0\nEast,8e5,0\n", "km or more from the zones"),
     ],
 )
@@ -148,7 +158,9 @@ def test_crossrail(cityties, cities):
     crossrail = ("--add-line", cities / "london-rail/crossrail.csv", "--budget 1h")
     summary = cityties.summary(*london(cities, "london_msoa_2011.csv"), *crossrail)
     result = summary["budgets"][0]
-    assert (result["base_ties"], result["scenario_ties"]) == approx((120878782.3, 121037224.0), rel=1e-6)
+    assert (result["base_ties"], result["scenario_ties"]) == approx(
+        (120878782.3, 121037224.0), rel=1e-6
+    )
     assert result["change_percent"] == approx(0.1311, abs=5e-5)
     assert (result["zones_losing_local"], result["zones_losing_outgoing"]) == (323, 0)
     assert summary["slower_pairs"] == 0

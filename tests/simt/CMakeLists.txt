@@ -1,6 +1,6 @@
-add_library(simt OBJECT threads.cpp runtime.cpp)
+add_library(simt OBJECT blas.cpp runtime.cpp threads.cpp)
 target_include_directories(simt BEFORE PUBLIC include)
-target_link_libraries(simt PUBLIC cityties_test_settings Boost::context)
+target_link_libraries(simt PUBLIC cityties_test_settings Boost::context ${CMAKE_DL_LIBS})
 
 add_library(card_cases OBJECT card_test.cpp)
 target_link_libraries(card_cases PUBLIC cityties_test_settings)
@@ -12,7 +12,8 @@ function(add_emulated_tests name filter)
   add_library(${name}_kernels OBJECT ${CITYTIES_CUDA_SOURCES})
   target_link_libraries(${name}_kernels PUBLIC simt)
   target_compile_options(${name}_kernels PUBLIC -Wno-unknown-pragmas -g1 ${ARGN})
-  target_link_options(${name}_kernels PUBLIC ${ARGN})
+  target_compile_definitions(${name}_kernels PRIVATE CITYTIES_CUBLAS_LIBRARY=nullptr)
+  target_link_options(${name}_kernels PUBLIC -rdynamic ${ARGN})
 
   add_executable(${name}_tests)
   target_link_libraries(${name}_tests PRIVATE

@@ -29,12 +29,20 @@ RailLines random_lines(std::uint32_t stations, double spread) {
   return lines;
 }
 
+reference::Matrix in_seconds(reference::Matrix minutes) {
+  for (std::vector<double>& row : minutes) {
+    std::ranges::transform(row, row.begin(), [](double time) { return 60 * time; });
+  }
+  return minutes;
+}
+
 /// Each time is the base's as it stands, or a trip by rail rounded up, whichever is shorter.
 void expect_better_of(const reference::Matrix& minutes, const reference::Matrix& base_minutes,
-                      const reference::Matrix& rail_seconds) {
+                      const Places& zones, const RailLines& lines) {
   const std::vector<double> actual = flatten(minutes);
   const std::vector<double> base = flatten(base_minutes);
-  const std::vector<double> rail = flatten(rail_seconds);
+  const std::vector<double> rail =
+      flatten(reference::rail_seconds(in_seconds(base_minutes), zones, lines));
   int by_rail = 0;
   for (std::size_t i = 0; i < actual.size(); ++i) {
     const auto rounded = [&](double slack) {
@@ -65,8 +73,7 @@ TEST_P(Lines, JoinASpeedModel) {
   const TravelTimes base = speed_model(zones, speeds);
   const TravelTimes times = add_lines(context, base, zones, lines);
   const City city{random_city({.zones = 70}).population, minutes_of(context, times)};
-  expect_better_of(city.minutes, minutes_of(context, base),
-                   reference::rail_seconds(reference::speed_seconds(zones, speeds), zones, lines));
+  expect_better_of(city.minutes, minutes_of(context, base), zones, lines);
 
   // Counting skips stations by the budget too, and takes the zones in another order.
   TieOptions options{.budgets = {40min}, .curve = {55min}};
@@ -86,13 +93,8 @@ TEST_P(Lines, JoinStoredTimesOfEveryType) {
     const std::vector<float> single(values.begin(), values.end());
     const TravelTimes base =
         stored_matrix(context, steps < 0 ? view_of(single, 37) : view_of(values, 37)).times;
-    reference::Matrix seconds = city.minutes;
-    for (std::vector<double>& row : seconds) {
-      std::ranges::transform(row, row.begin(), [](double minutes) { return 60 * minutes; });
-    }
     const TravelTimes times = add_lines(context, base, zones, lines);
-    expect_better_of(minutes_of(context, times), city.minutes,
-                     reference::rail_seconds(seconds, zones, lines));
+    expect_better_of(minutes_of(context, times), city.minutes, zones, lines);
     city.minutes = minutes_of(context, times);
     const TieOptions options{.budgets = {30min}};
     expect_matches_reference(count_ties(context, times, city.population, options), city, options);
@@ -109,9 +111,8 @@ TEST_P(Lines, JoinANetwork) {
   RailLines lines = random_lines(16, 50);
   lines.wait = 0s;
   const TravelTimes base = network_times(context, streets, homes);
-  expect_better_of(
-      minutes_of(context, add_lines(context, base, zones, lines)), minutes_of(context, base),
-      reference::rail_seconds(reference::network_seconds(streets, homes), zones, lines));
+  expect_better_of(minutes_of(context, add_lines(context, base, zones, lines)),
+                   minutes_of(context, base), zones, lines);
 }
 
 TEST(LinesOnCpu, RefuseWhatCannotFit) {

@@ -2,10 +2,10 @@
 
 import argparse
 
-from bench import computed, scenarios, stored
+from bench import computed, scenarios, stored, surrogates
 from bench.harness import run_contest
 
-JOBS = stored.JOBS | computed.JOBS | scenarios.JOBS
+JOBS = stored.JOBS | computed.JOBS | scenarios.JOBS | surrogates.JOBS
 
 
 def main() -> None:

@@ -1,69 +1,10 @@
 #include "cli/arguments.hpp"
 
-#include <fmt/ranges.h>
-#include <CLI/CLI.hpp>
-
-#include <functional>
-#include <ranges>
-#include <utility>
-
-#include "cityties/speed_model.hpp"
-#include "core/refuse.hpp"
+#include "cli/options.hpp"
 #include "core/resources.hpp"
-#include "core/text.hpp"
 
 namespace cityties::cli {
 namespace {
-
-/// An option whose text is read by one of the library's parsers. A refusal gains the option's name.
-CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::string& value_name,
-                        const std::string& help,
-                        const std::function<void(std::string_view)>& take) {
-  const auto take_all = [name, take](const CLI::results_t& texts) {
-    try {
-      std::ranges::for_each(texts, take);
-    } catch (const InputError& error) {
-      refuse("{}: {}", name, error.what());
-    }
-    return true;
-  };
-  return command.add_option(name, take_all, help)->type_name(value_name);
-}
-
-/// Takes a list with commas, and may be repeated.
-CLI::Option* as_list(CLI::Option* option) {
-  return option->delimiter(',')->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-}
-
-template <class Value>
-CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& chosen,
-                        const std::vector<std::pair<std::string, Value>>& choices,
-                        const std::string& help) {
-  const std::string names = fmt::to_string(fmt::join(std::views::keys(choices), "|"));
-  return add_parsed(command, name, names, help, [&chosen, choices, names](std::string_view text) {
-    const auto choice =
-        std::ranges::find(choices, lowercase(text), &std::pair<std::string, Value>::first);
-    if (choice == choices.end()) {
-      refuse("'{}' is not one of {}.", text, names);
-    }
-    chosen = choice->second;
-  });
-}
-
-CLI::Option* add_path(CLI::App& command, const std::string& name, std::filesystem::path& path,
-                      const std::string& help) {
-  return add_parsed(command, name, "PATH", help, [&path](std::string_view text) { path = text; });
-}
-
-CLI::Option* add_column(CLI::App& command, const std::string& name, std::string& column,
-                        const std::string& help) {
-  return command.add_option(name, column, help)->type_name("NAME");
-}
-
-/// The options added from here on are listed under this heading.
-void start_group(CLI::App& command, const std::string& heading) {
-  command.option_defaults()->group(heading);
-}
 
 void add_common(CLI::App& command, CommonArguments& common) {
   Context& context = common.context;
@@ -85,94 +26,6 @@ void add_ranking(CLI::App& command, Ranking& ranking) {
               {"counting", Ranking::counting},
               {"sorting", Ranking::sorting}},
              "How rows are put in order; the answer is the same");
-}
-
-void add_zones(CLI::App& command, CityArguments& city) {
-  start_group(command, "Zones");
-  add_path(command, "--zones", city.zones, "A table with each zone's id and population")
-      ->required();
-  add_column(command, "--id-column", city.zone_options.id_column, "The zones' ids");
-  add_column(command, "--population-column", city.zone_options.population_column, "Their people");
-  PlaceOptions& places = city.zone_options.places;
-  add_column(command, "--x-column", places.x_column, "Their longitude or easting");
-  add_column(command, "--y-column", places.y_column, "Their latitude or northing");
-  add_choice<std::optional<CoordinateUnit>>(command, "--coordinate-unit", places.unit,
-                                            {{"m", CoordinateUnit::metres},
-                                             {"km", CoordinateUnit::kilometres},
-                                             {"ft", CoordinateUnit::feet},
-                                             {"deg", CoordinateUnit::degrees}},
-                                            "Of x and y; metres by default");
-  add_choice(command, "--decimal", city.columns.decimal_mark,
-             {{"point", DecimalMark::point}, {"comma", DecimalMark::comma}},
-             "The decimal mark, where the files leave it in doubt");
-  add_path(command, "--geometry", city.geometry,
-           "The zones' polygons as GeoJSON, or a table of their places");
-  CLI::Option* residents = command.add_flag("--residents", city.residents,
-                                            "Scatter the zones' people and take each on their own");
-  add_column(command, "--area-column", city.zone_options.area_column,
-             "The zones' square kilometres")
-      ->needs(residents);
-  command.add_option("--seed", city.seed, "For the scattering; 1 by default")->type_name("N");
-}
-
-void add_sources(CLI::App& command, CityArguments& city) {
-  start_group(command, "Travel times, from one of the first three");
-  CLI::Option* times =
-      add_path(command, "--times", city.times,
-               "A long table (CSV, gzip, Parquet, or a folder of them), a square CSV or a .npy");
-  add_parsed(command, "--speed", "SPEED",
-             "40km/h; the paper's v0 to v3; or speeds for 1, 2, 4... km, such as 4,15,33",
-             [&](std::string_view text) { city.speeds = parse_speeds(text); });
-  CLI::Option* network =
-      add_path(command, "--network", city.network, "A table of one-way links and their times");
-
-  PairColumnOptions& columns = city.columns;
-  add_column(command, "--origin-column", columns.origin_column,
-             "The ids that trips or links start from");
-  add_column(command, "--destination-column", columns.destination_column, "The ids they go to");
-  add_column(command, "--time-column", columns.time_column, "Their times");
-  add_parsed(command, "--time-unit", "s|min|h", "Needed unless the column's name gives it",
-             [&](std::string_view text) { columns.unit = parse_time_unit(text); });
-
-  start_group(command, "With --times");
-  as_list(command.add_option("--unreachable", city.times_options.unreachable,
-                             "Values that mean there is no way, such as -1 or 999999"))
-      ->type_name("VALUE,...")
-      ->needs(times);
-  add_choice(command, "--missing", city.missing_is_unreachable, {{"unreachable", true}},
-             "Pairs with no time have no way, and were not cut off by the router");
-  command
-      .add_flag("--buffer", city.times_options.allow_buffer,
-                "Zones that are never an origin are people to reach, with no results")
-      ->needs(times);
-
-  start_group(command, "With --network");
-  add_path(command, "--nodes", city.nodes,
-           "The nodes' ids and coordinates, for zones that walk there")
-      ->needs(network);
-  add_choice(command, "--attach", city.attach,
-             {{"auto", Attach::automatic}, {"id", Attach::by_id}, {"walk", Attach::by_walking}},
-             "By default a zone is the node with its id, or else walks")
-      ->needs(network);
-}
-
-void add_lines(CLI::App& command, CityArguments& city) {
-  LineFileOptions& options = city.line_options;
-  start_group(command, "Rail lines, on top of any source");
-  add_parsed(command, "--line", "PATH", "One-way links between stations; may be repeated",
-             [&](std::string_view text) { city.lines.emplace_back(text); })
-      ->take_all();
-  add_path(command, "--stations", options.stations, "The stations' ids and coordinates");
-  add_parsed(command, "--wait", "TIME", "Added once to each trip by rail; 0 by default",
-             [&](std::string_view text) { options.wait = parse_duration(text); });
-  add_parsed(command, "--line-time-unit", "s|min|h", "Needed unless the column's name gives it",
-             [&](std::string_view text) { options.unit = parse_time_unit(text); });
-}
-
-void add_city(CLI::App& command, CityArguments& city) {
-  add_zones(command, city);
-  add_sources(command, city);
-  add_lines(command, city);
 }
 
 void add_checkpoints(CLI::App& command, Context& context) {
@@ -309,6 +162,73 @@ CLI::App& add_matrix(CLI::App& app, MatrixArguments& matrix, CommonArguments& co
   return command;
 }
 
+CLI::App& add_simulate(CLI::App& app, SimulateArguments& simulate, CommonArguments& common) {
+  SimulationOptions& options = simulate.options;
+  CLI::App& command =
+      *app.add_subcommand("simulate", "Play the model out in a surrogate city or in yours");
+  command.footer(
+      "Example:\n  cityties simulate --people 500 --layout gaussian:6km --speed v2 --budget 1h -o "
+      "out");
+  add_path(command, "-o,--output", common.output,
+           "A folder for report.html, the degrees and one realised network");
+  as_list(
+      add_parsed(command, "--budget", "TIME,...", "One for each independent attribute",
+                 [&](std::string_view text) { options.budgets.push_back(parse_duration(text)); }));
+  command.add_option("--replicates", options.replicates, "30 by default")->type_name("N");
+  CLI::Option* validate = command.add_flag("--validate", simulate.validate,
+                                           "Repeat the paper's experiment on 120 cities");
+  start_group(command, "A surrogate city, with --speed");
+  CLI::Option* people =
+      command.add_option("--people", simulate.people, "How many to draw")->type_name("N");
+  add_parsed(command, "--layout", "LAYOUT",
+             "gaussian:6km by default; uniform:45km; centres:4:3km; or a mixture, such as "
+             "uniform:45km+2*gaussian:4km@10,-5",
+             [&](std::string_view text) { simulate.layout = parse_layout(text); })
+      ->needs(people);
+  add_city(command, simulate.city);
+  command.get_option("--zones")->required(false);
+  validate->excludes("--people", "--zones", "--budget", "--speed");
+  add_common(command, common);
+  return command;
+}
+
+CLI::App& add_fit(CLI::App& app, FitArguments& fit, CommonArguments& common) {
+  FitFileOptions& columns = fit.columns;
+  CLI::App& command =
+      *app.add_subcommand("fit", "Find the budget that best explains an indicator across cities");
+  command.footer(
+      "Example:\n  cityties fit --curves out/curve.csv --cities cities.csv --indicator gdp --per "
+      "area -o fit");
+  add_path(command, "-o,--output", common.output,
+           "A folder for report.html, summary.json and the tables");
+  add_parsed(command, "--curves", "PATH", "A curve.csv from ties; may be repeated",
+             [&](std::string_view text) { fit.curves.emplace_back(text); })
+      ->take_all()
+      ->required();
+  add_path(command, "--cities", fit.cities, "A table with a row for each city")->required();
+  add_column(command, "--id-column", columns.id_column, "The cities, as the curves name them");
+  as_list(command.add_option("--indicator", columns.indicator_columns,
+                             "The columns to explain, each in its own fit"))
+      ->type_name("NAME,...")
+      ->required();
+  add_column(command, "--per", columns.per_column,
+             "Divides the indicator and the ties, such as by area");
+  add_column(command, "--prevalence", columns.prevalence_column,
+             "People with a condition; only ties between them and others count");
+  add_choice(command, "--slope", fit.options.unit_slope, {{"free", false}, {"1", true}},
+             "free by default; 1 makes the indicator proportional");
+  add_decimal_mark(command, columns.decimal_mark);
+  start_group(command, "Bootstrap");
+  command
+      .add_option("--bootstrap", fit.options.resamples, "Resamples of the cities; 1000 by default")
+      ->type_name("N");
+  command.add_option("--seed", fit.options.seed, "1 by default")->type_name("N");
+  command.add_flag("--save-replicates", fit.options.keep_resamples, "Write each resample's fit")
+      ->needs("--output");
+  add_common(command, common);
+  return command;
+}
+
 CLI::App& add_demo(CLI::App& app, CommonArguments& common) {
   CLI::App& command =
       *app.add_subcommand("demo", "Generate a city and appraise a new rail line in it");
@@ -335,10 +255,14 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
   TiesArguments ties;
   MatrixArguments matrix;
   CompareArguments compare;
+  SimulateArguments simulate;
+  FitArguments fit;
   add_demo(app, common).callback([&] { arguments.command = DemoArguments{}; });
   add_ties(app, ties, common).callback([&] { arguments.command = ties; });
   add_compare(app, compare, common).callback([&] { arguments.command = compare; });
   add_matrix(app, matrix, common).callback([&] { arguments.command = matrix; });
+  add_simulate(app, simulate, common).callback([&] { arguments.command = simulate; });
+  add_fit(app, fit, common).callback([&] { arguments.command = fit; });
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

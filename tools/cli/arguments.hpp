@@ -11,8 +11,11 @@
 #include "cityties/compare.hpp"
 #include "cityties/context.hpp"
 #include "cityties/files.hpp"
+#include "cityties/fit_files.hpp"
 #include "cityties/matrix.hpp"
 #include "cityties/samples.hpp"
+#include "cityties/simulate.hpp"
+#include "cityties/surrogate.hpp"
 #include "cityties/ties.hpp"
 
 namespace cityties::cli {
@@ -84,9 +87,27 @@ struct MatrixArguments {
   MatrixOptions options;
 };
 
+struct SimulateArguments {
+  /// Has the speeds and the seed of a surrogate city too.
+  CityArguments city;
+  std::size_t people = 0;
+  std::vector<Settlement> layout = parse_layout("gaussian:6km");
+  SimulationOptions options;
+  bool validate = false;
+};
+
+struct FitArguments {
+  std::vector<std::filesystem::path> curves;
+  std::filesystem::path cities;
+  FitFileOptions columns;
+  FitOptions options;
+};
+
 struct Arguments {
   CommonArguments common;
-  std::variant<DemoArguments, TiesArguments, MatrixArguments, CompareArguments> command;
+  std::variant<DemoArguments, TiesArguments, MatrixArguments, CompareArguments, SimulateArguments,
+               FitArguments>
+      command;
 };
 
 /// Empty if help or the version was asked for, and has been printed. Bad usage throws InputError.

@@ -10,6 +10,8 @@ void run_command(const CommonArguments& given, DemoArguments arguments);
 void run_command(const CommonArguments& common, TiesArguments arguments);
 void run_command(const CommonArguments& common, MatrixArguments arguments);
 void run_command(const CommonArguments& common, CompareArguments arguments);
+void run_command(const CommonArguments& common, SimulateArguments arguments);
+void run_command(const CommonArguments& common, FitArguments arguments);
 
 /// The arguments must have a budget and named scenarios.
 void run_comparison(Run& run, const CompareArguments& arguments);

@@ -16,9 +16,15 @@ import torch
 from gpu_jobs import JOBS, Job
 
 HERE = Path(__file__).resolve().parent
+# cuBLAS is not in the bundle. The toolkit has it, and so do the packages that come with PyTorch.
+CUBLAS = [
+    *Path(torch.__file__).parents[1].glob("nvidia/**/libcublas.so.13"),
+    *Path("/usr/local").glob("cuda*/lib64/libcublas.so.13"),
+]
+LIBRARIES = [HERE / "lib", *(path.parent for path in CUBLAS), os.environ.get("LD_LIBRARY_PATH", "")]
 ENVIRONMENT = os.environ | {
     "CITYTIES_REQUIRE_GPU": "1",
-    "LD_LIBRARY_PATH": f"{HERE / 'lib'}:{os.environ.get('LD_LIBRARY_PATH', '')}",
+    "LD_LIBRARY_PATH": ":".join(map(str, LIBRARIES)).rstrip(":"),
 }
 
 type Row = tuple[str, bool, str]
@@ -27,9 +33,9 @@ type Row = tuple[str, bool, str]
 def run_tests(name: str, command: list[str], tests: str) -> Row:
     command = [*command, str(HERE / "bin/engine_tests"), f"--gtest_filter={tests}"]
     try:
-        done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, timeout=60)
+        done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, timeout=45)
     except subprocess.TimeoutExpired:
-        return name, False, "not finished within a minute"
+        return name, False, "not finished within 45 seconds"
     if done.returncode != 0:
         print(done.stdout[-3000:], done.stderr[-1000:], file=sys.stderr)
     return name, done.returncode == 0, f"{done.stdout.count('[       OK ]')} tests passed"

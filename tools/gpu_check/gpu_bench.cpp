@@ -15,8 +15,10 @@
 #include <vector>
 
 #include "cityties/compare.hpp"
+#include "cityties/fit.hpp"
 #include "cityties/lines.hpp"
 #include "cityties/network.hpp"
+#include "cityties/simulate.hpp"
 #include "cityties/speed_model.hpp"
 #include "cityties/stored_times.hpp"
 #include "cityties/ties.hpp"
@@ -97,10 +99,13 @@ Prepared prepare_lines(const Context& context, std::span<const double> numbers) 
   constexpr std::uint32_t stations = 20 * stops;
   const ZoneRows zones(numbers.subspan(2 * stations));
   const auto first_lines = [numbers](std::uint32_t count) {
-    RailLines lines{.stations = places_of(numbers.first(stations), numbers.subspan(stations, stations)), .wait = 5min};
+    RailLines lines{
+        .stations = places_of(numbers.first(stations), numbers.subspan(stations, stations)),
+        .wait = 5min};
     for (std::uint32_t station = 0; station < count * stops; ++station) {
       const auto join = [&](std::uint32_t other, double seconds) {
-        lines.links.insert(lines.links.end(), {{station, other, seconds}, {other, station, seconds}});
+        lines.links.insert(lines.links.end(),
+                           {{station, other, seconds}, {other, station, seconds}});
       };
       if (station % stops > 0) {
         join(station - 1, 150);
@@ -115,12 +120,36 @@ Prepared prepare_lines(const Context& context, std::span<const double> numbers) 
     const Places places = places_of(zones.east, zones.north);
     const TravelTimes base = speed_model(places, parse_speeds("12km/h"));
     const auto with = [&](std::uint32_t count) {
-      return Case{add_lines(context, base, places, first_lines(count)), {zones.people.begin(), zones.people.end()}};
+      return Case{add_lines(context, base, places, first_lines(count)),
+                  {zones.people.begin(), zones.people.end()}};
     };
-    const Comparison result = compare(context, with(19), std::vector{with(20)}, {.ties = {.budgets = {1h}}, .places = places});
+    const Comparison result = compare(context, with(19), std::vector{with(20)},
+                                      {.ties = {.budgets = {1h}}, .places = places});
     std::vector<double> incoming = result.base.budgets[0].incoming;
     std::ranges::copy(result.scenarios[0].ties.budgets[0].incoming, std::back_inserter(incoming));
     return incoming;
+  };
+}
+
+Prepared prepare_bootstrap(const Context& context, std::span<const double> numbers) {
+  const std::vector<Duration> budgets = parse_duration_range("5min:6h:1min");
+  const auto resamples = static_cast<std::size_t>(numbers[0]);
+  std::vector<FitCity> cities(102);
+  for (std::size_t city = 0; city < cities.size(); ++city) {
+    const auto ties = numbers.subspan(1 + cities.size() + city * budgets.size(), budgets.size());
+    cities[city] = {.name = "",
+                    .population = ties.back(),
+                    .ties = {ties.begin(), ties.end()},
+                    .indicator = numbers[1 + city]};
+  }
+  return [=] {
+    const BudgetFit fit = fit_budget(context, budgets, cities, {.resamples = resamples});
+    double mean_choice = 0;
+    for (std::size_t budget = 0; budget < budgets.size(); ++budget) {
+      mean_choice +=
+          static_cast<double>(budget * fit.chosen[budget]) / static_cast<double>(resamples);
+    }
+    return std::vector{mean_choice};
   };
 }
 
@@ -128,10 +157,21 @@ Prepared prepare(const std::string& job, const Context& context, std::span<const
   if (job == "network") {
     return prepare_streets(context, static_cast<std::uint32_t>(numbers[0]));
   }
+  if (job == "bootstrap") {
+    return prepare_bootstrap(context, numbers);
+  }
   if (job == "lines") {
     return prepare_lines(context, numbers);
   }
   const ZoneRows zones(numbers);
+  if (job == "simulate") {
+    return [=] {
+      const TravelTimes times = speed_model(places_of(zones.east, zones.north), parse_speeds("v2"));
+      const SimulationOptions options{.budgets = {1h}, .replicates = 1000};
+      return std::vector{
+          simulate(context, times, std::vector<double>(zones.count, 1), options).ties.mean()};
+    };
+  }
   if (job == "speed_model") {
     const Places places = places_of(zones.east, zones.north);
     return incoming_in_an_hour(context, speed_model(places, parse_speeds("v2")), zones.people);

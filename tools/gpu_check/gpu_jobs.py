@@ -74,8 +74,28 @@ def lines_case(count: int, device: str) -> Case:
     stations = np.vstack([np.repeat(np.arange(20.0), 21), np.tile(np.arange(21.0) - 10, 20)])
     angle, metres = stations[0] * np.pi / 20, 2000 * stations[1]
     places = np.vstack([metres * np.cos(angle), metres * np.sin(angle)]).round()
-    peers = torch_peers.line_peers(torch.from_numpy(zones).to(device), torch.from_numpy(places).to(device))
+    peers = torch_peers.line_peers(
+        torch.from_numpy(zones).to(device), torch.from_numpy(places).to(device)
+    )
     return Case(np.concatenate([places.ravel(), zones.ravel()]), 2 * count**2, peers)
+
+
+def simulation_case(count: int, device: str) -> Case:
+    """The peer draws its own attributes, so the mean ties agree only statistically."""
+    zones = random_zones(count)
+    places = torch.from_numpy(zones[:2]).to(device).float()
+    return Case(zones, count * 1000, torch_peers.simulation_peers(places))
+
+
+def bootstrap_case(resamples: int, device: str) -> Case:
+    """102 made-up cities at 356 budgets. The answer is the mean index of the budget chosen."""
+    random = np.random.default_rng(1)
+    people, crossing = random.lognormal(13, 1, (102, 1)), random.lognormal(4.5, 0.8, (102, 1))
+    ties = -people * np.expm1(-((np.arange(5, 361) / crossing) ** 2))
+    indicator = ties[:, 100] * random.lognormal(0, 0.2, 102)
+    x, y = (torch.from_numpy(np.log(values)).to(device) for values in (ties, indicator))
+    peers = torch_peers.bootstrap_peers(x, y, resamples)
+    return Case(np.concatenate([[resamples], indicator, ties.ravel()]), resamples, peers)
 
 
 def street_case(side: int, device: str) -> Case:
@@ -90,5 +110,7 @@ JOBS = [
     Job("minutes_streamed", 40_000, partial(stored_case, 60), "none: the bus is the limit"),
     Job("speed_model", 200_000, partial(speed_case, 3600), "10x and 300 G", tolerance=1e-3),
     Job("lines", 28_000, lines_case, "10x", tolerance=1e-3),
+    Job("simulate", 5000, simulation_case, "10x", "walks", tolerance=0.01),
+    Job("bootstrap", 1_000_000, bootstrap_case, "2x and 100 ms", "resamples", tolerance=0.01),
     Job("network", 200, street_case, "none"),
 ]

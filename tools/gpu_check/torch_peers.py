@@ -1,4 +1,4 @@
-"""Incoming ties per zone in PyTorch, eager and compiled. The faster one counts."""
+"""The jobs in PyTorch, eager and compiled; the faster counts. Counts of ties give incoming ties."""
 
 from collections.abc import Callable
 from functools import partial
@@ -65,19 +65,74 @@ def counting_peers(rows_of: Rows, people: torch.Tensor, limit: int) -> Peers:
     return peers_of(partial(count_step, limit), rows_of, people)
 
 
-def speed_peers(east: torch.Tensor, north: torch.Tensor, people: torch.Tensor, limit: int) -> Peers:
+def v2_seconds(device: torch.device) -> Callable[[torch.Tensor], torch.Tensor]:
+    """From metres, by the paper's v2."""
     speeds = [4.0, 5.6, 7.8, 11.0, 15.4, 21.5, 30.1, 42.2]
-    whole = torch.arange(256, device=people.device)
-    parts = [(whole & (1 << bit)) * (3600 / speed) for bit, speed in enumerate(speeds)]
-    table = torch.stack(parts).sum(0)
+    whole = torch.arange(256, device=device)
+    table = torch.stack(
+        [(whole & (1 << bit)) * (3600 / speed) for bit, speed in enumerate(speeds)]
+    ).sum(0)
+    return lambda metres: table[(metres / 1000).int()] + (metres / 1000).frac() * 900
+
+
+def speed_peers(east: torch.Tensor, north: torch.Tensor, people: torch.Tensor, limit: int) -> Peers:
+    seconds_for = v2_seconds(people.device)
 
     def step(homes: torch.Tensor, origins: torch.Tensor, people: torch.Tensor) -> torch.Tensor:
-        km = torch.hypot(homes[:, :1] - east, homes[:, 1:] - north) / 1000
-        seconds = table[km.int()] + km.frac() * 900
+        seconds = seconds_for(torch.hypot(homes[:, :1] - east, homes[:, 1:] - north))
         return count_step(limit, (seconds * (1 - 2**-22)).ceil().int(), origins, people)
 
     places = torch.stack([east, north], 1)
     return peers_of(step, lambda first, last: places[first:last], people)
+
+
+def simulation_peers(places: torch.Tensor) -> Peers:
+    """The mean ties of 1000 replicates within an hour. Rows of like length go together."""
+    east, north = places
+
+    def mean_ties() -> torch.Tensor:
+        seconds = v2_seconds(places.device)(
+            torch.hypot(east[:, None] - east, north[:, None] - north)
+        )
+        ordered, others = seconds.sort(1)
+        reach = (ordered <= 3600).sum(1)
+        values = (
+            torch.rand((1000, len(east)), device=places.device).argsort(1).short().T.contiguous()
+        )
+        ties = torch.zeros(1, dtype=torch.float64, device=places.device)
+        for rows in reach.argsort().split(250):
+            longest = int(reach[rows[-1]])
+            met = torch.where(
+                ordered[rows, :longest] <= 3600, others[rows, :longest], rows[:, None]
+            )
+            best = values[met].cummax(1).values
+            ties += (best[:, 1:] > best[:, :-1]).count_nonzero()
+        return ties / 1000
+
+    return {"cummax": mean_ties}
+
+
+def bootstrap_peers(x: torch.Tensor, y: torch.Tensor, resamples: int) -> Peers:
+    x, y, count = x - x.mean(0), y - y.mean(), len(y)
+    table = torch.cat([x, x * x, x * y[:, None]], 1)
+
+    def choose(weights: torch.Tensor) -> torch.Tensor:
+        sx, sxx, sxy = (weights @ table).chunk(3, 1)
+        covariance = sxy - sx * (weights @ y / count)[:, None]
+        return (covariance**2 / (sxx - sx * sx / count)).argmax(1).sum()
+
+    def mean_choice(chooser: Callable[[torch.Tensor], torch.Tensor]) -> torch.Tensor:
+        total = torch.zeros(1, dtype=x.dtype, device=x.device)
+        ones = torch.ones((resamples // 10, count), dtype=x.dtype, device=x.device)
+        for _ in range(10):
+            draws = torch.randint(count, ones.shape, device=x.device)
+            total += chooser(torch.zeros_like(ones).scatter_add_(1, draws, ones))
+        return total / resamples
+
+    return {
+        "eager": partial(mean_choice, choose),
+        "compiled": partial(mean_choice, torch.compile(choose)),
+    }
 
 
 def line_peers(zones: torch.Tensor, stations: torch.Tensor) -> Peers:
@@ -89,10 +144,12 @@ def line_peers(zones: torch.Tensor, stations: torch.Tensor) -> Peers:
     through_middle = stop[:, None].abs() + stop.abs()
     hops = torch.where(line[:, None] == line, (stop[:, None] - stop).abs(), through_middle)
     rides = (150 * hops + 300 + 0.9 * (metres[:, None] + metres)).fill_diagonal_(torch.inf).float()
-    onward = (0.3 * torch.cdist(places[nearest], places)).float()
+    onward = (0.3 * torch.cdist(places[nearest], places) - 1e-6).ceil().clamp(min=0).float()
     east, north = places.T.float()
 
-    def step(used: int, access: torch.Tensor, origins: torch.Tensor, people: torch.Tensor) -> torch.Tensor:
+    def step(
+        used: int, access: torch.Tensor, origins: torch.Tensor, people: torch.Tensor
+    ) -> torch.Tensor:
         arrivals = (access[:, :used, None] + rides[:used, :used]).amin(1)
         seconds = 0.3 * torch.hypot(east[origins, None] - east, north[origins, None] - north)
         for part, times in zip(arrivals.split(21, 1), onward[:used].split(21), strict=True):

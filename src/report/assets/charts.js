@@ -62,7 +62,7 @@ function traceOf(series) {
 
 function axisOf(title, chart) {
   return {
-    title: { text: plainLabel(title), standoff: 8 },
+    title: { text: plainLabel(title), standoff: 8, font: { size: 13 } },
     type: chart.logarithmic ? "log" : "linear",
     dtick: chart.logarithmic ? 1 : undefined,
     exponentformat: chart.logarithmic ? "power" : "B",
@@ -89,7 +89,7 @@ function drawChart(plot, chart) {
     hovermode: "closest",
     shapes: chart.rules.map(({ x }) => ({ type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line: ruleLine })),
     annotations: chart.rules.map(({ x, label }) => ({
-      x, text: plainLabel(label), yref: "paper", y: 0.02, xanchor: "right", yanchor: "bottom",
+      x, text: plainLabel(label), yref: "paper", y: 0.02, xanchor: "left", yanchor: "bottom",
       textangle: -90, showarrow: false, font: { size: 11, color: GREY },
     })),
   }, PLOT_CONFIG);

@@ -198,7 +198,7 @@ class ZoneMap {
     const star = panel.marked === null ? [] : [panel.marked];
     return [
       group.lines.x.length > 300 ? rail(group.lines, 1.6, 0.5, "rgba(40,48,60,0.4)") : rail(group.lines, 4, 1, "#5b6675"),
-      rail(group.newLines, 6, 2.2, "#111"),
+      { ...rail(group.newLines, 6, 2.2, "#111"), visible: panel.showsNewLines },
       {
         x: star.map((zone) => geography.x[zone]), y: star.map((zone) => geography.y[zone]), mode: "markers",
         marker: { symbol: "star", size: 16, color: "#ffd23f", line: { color: INK, width: 1 } },

@@ -54,7 +54,7 @@ def with_numpy(zones_path: str, rail_path: str) -> dict[str, Any]:
     km = np.array([common.kilometres_from(places, platform) for platform in platforms.T])
     walks = 900 * km.min(1)
     from_stations = [common.kilometres_from(places, places[:, zone]) for zone in km.argmin(1)]
-    onward = (SECONDS_PER_KM * np.array(from_stations)).astype(np.float32)
+    onward = np.ceil(SECONDS_PER_KM * np.array(from_stations) - 1e-6).astype(np.float32)
     people = zones["population"].to_numpy().astype(float)
 
     def total(*lines: str) -> float:

@@ -1,0 +1,50 @@
+#pragma once
+
+// Random places that are the same on every device and with every math library.
+
+#include <cmath>
+#include <cstdint>
+
+#include "cityties/surrogate.hpp"
+#include "common/philox.hpp"
+#include "common/tie_probability.hpp"
+
+namespace cityties {
+
+struct Offset {
+  double east;
+  double north;
+};
+
+/// Two independent standard normal numbers, by Marsaglia's polar method, which needs no sine.
+CITYTIES_SHARED Offset draw_normal(std::uint64_t seed, Purpose purpose, std::uint32_t first,
+                                   std::uint32_t second) {
+  for (std::uint32_t attempt = 1;; ++attempt) {
+    const RandomWords words = draw(seed, purpose, first, second, attempt);
+    const double east = 2 * to_uniform(words.a) - 1;
+    const double north = 2 * to_uniform(words.b) - 1;
+    if (const double square = east * east + north * north; square < 1) {
+      const double minus_log = log_ratio_slope(square, 1) * (1 - square);
+      const double stretch = std::sqrt(2 * minus_log / square);
+      return {.east = east * stretch, .north = north * stretch};
+    }
+  }
+}
+
+/// In metres. The weights must add up to 1.
+CITYTIES_SHARED Offset draw_home(const Settlement* layout, std::uint32_t parts, std::uint64_t seed,
+                                 std::uint32_t person) {
+  const RandomWords words = draw(seed, Purpose::home, person);
+  const Settlement* part = layout;
+  for (double left = to_uniform(words.a); part + 1 < layout + parts && left > part->weight;
+       ++part) {
+    left -= part->weight;
+  }
+  const Offset offset = part->spread == Spread::gaussian
+                            ? draw_normal(seed, Purpose::home, person, 0)
+                            : Offset{to_uniform(words.b) - 0.5, to_uniform(words.c) - 0.5};
+  return {.east = 1000 * (part->east_km + part->size_km * offset.east),
+          .north = 1000 * (part->north_km + part->size_km * offset.north)};
+}
+
+}  // namespace cityties

@@ -1,0 +1,204 @@
+#include "cpu/walk.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "core/parallel.hpp"
+#include "cpu/group_ranker.hpp"
+
+namespace cityties::cpu {
+namespace {
+
+/// Replicates whose entries for one person share a cache line.
+constexpr std::uint32_t line_replicates = 16;
+
+/// One thread's workspace and its share of a batch's counts.
+class Worker {
+ public:
+  Worker(const WalkJob& job, std::unique_ptr<RowReader> reader)
+      : job_(job),
+        reader_(std::move(reader)),
+        ranker_(make_group_ranker(*job.ranking)),
+        ranks_(std::size_t{group_rows} * job.ranking->zones()),
+        places_(job.ranking->zones()),
+        filled_(job.near_places),
+        near_(job.near_capacity) {}
+
+  void walk(const Attributes& attributes, Range origins) {
+    const std::size_t zones = job_.ranking->zones();
+    in_degrees.resize(std::size_t{job_.people()} * attributes.replicates.size());
+    while (origins.size() > 0) {
+      const RowRequest request = next_group(*job_.ranking, origins);
+      std::array<Heads, group_rows> reach{};
+      std::memset(ranks_.data(), blank_byte(GroupValue::rank), sizeof(double) * ranks_.size());
+      ranker_->rank(*reader_, request, {.reach = reach.data(), .matrix = ranks_.data()}, nullptr);
+      for (std::uint32_t row = 0; row < request.origins.size(); ++row) {
+        const std::uint32_t origin = request.origins.begin + row;
+        walk_from(attributes, origin, look_around(&ranks_[row * zones], origin, reach[row]));
+      }
+      origins.begin = request.origins.end;
+    }
+  }
+
+  /// [person][replicate in the batch]
+  std::vector<std::uint32_t> in_degrees;
+  /// [degree]
+  std::vector<std::uint64_t> out_degrees;
+  std::vector<Tie> network;
+
+ private:
+  Surroundings look_around(const double* ranks, std::uint32_t origin, Heads others) {
+    std::ranges::transform(std::span(ranks, places_.size()), places_.begin(),
+                           [own = ranks[origin]](double rank) { return place_of(rank, own); });
+    std::ranges::fill(filled_, 0);
+    std::uint32_t count = 0;
+    std::uint32_t overflowing = nowhere;
+    for (std::uint32_t zone = 0; zone < places_.size(); ++zone) {
+      const std::uint32_t place = places_[zone];
+      if (place >= job_.near_places) {
+        continue;
+      }
+      for (std::uint32_t person = job_.first_people[zone]; person < job_.first_people[zone + 1];
+           ++person) {
+        if (place + filled_[place] == job_.near_capacity) {
+          overflowing = place;
+          break;
+        }
+        near_[place + filled_[place]++] = {person, place};
+        ++count;
+      }
+    }
+    count = std::min(count, overflowing);
+    return {places_.data(), near_.data(), count, count > others};
+  }
+
+  void walk_from(const Attributes& attributes, std::uint32_t origin, const Surroundings& around) {
+    const std::size_t columns = attributes.replicates.size();
+    for (std::uint32_t seeker = job_.first_people[origin]; seeker < job_.first_people[origin + 1];
+         ++seeker) {
+      for (std::uint32_t column = 0; column < columns; ++column) {
+        std::size_t degree = 0;
+        std::uint32_t* received = &in_degrees[column];
+        Walk(attributes, column, seeker).run(around, [&](std::size_t person) {
+          ++degree;
+          ++received[person * columns];
+        });
+        if (degree >= out_degrees.size()) {
+          out_degrees.resize(degree + 1);
+        }
+        ++out_degrees[degree];
+      }
+      if (job_.keep_network && attributes.replicates.begin == 0) {
+        Walk(attributes, 0, seeker).run(around, [&](std::uint32_t person) {
+          network.push_back({seeker, person});
+        });
+      }
+    }
+  }
+
+  const WalkJob& job_;
+  std::unique_ptr<RowReader> reader_;
+  std::unique_ptr<GroupRanker> ranker_;
+  std::vector<double> ranks_;
+  std::vector<std::uint32_t> places_;
+  /// [place]: the people put in the group that starts there.
+  std::vector<std::uint32_t> filled_;
+  std::vector<Neighbour> near_;
+};
+
+class ThreadedWalker final : public Walker {
+ public:
+  ThreadedWalker(const WalkJob& job, ReaderFactory make_reader, int threads,
+                 std::size_t memory_bytes)
+      : job_(job), make_reader_(std::move(make_reader)), threads_(threads), workers_(threads) {
+    // Rows are ranked again for each batch, so batches are as large as memory comfortably allows.
+    const std::size_t bytes = std::min(memory_bytes / 2, std::size_t{threads_ + 2U} << 25);
+    const std::size_t replicate_bytes = (2 + threads) * sizeof(std::uint32_t) * job.people();
+    batch_replicates_ = std::clamp<std::size_t>(bytes / replicate_bytes, 1, 1 << 16);
+  }
+
+  [[nodiscard]] std::uint32_t batch_replicates() const override { return batch_replicates_; }
+
+  void start(Range replicates) override {
+    const std::size_t people = job_.people();
+    const std::size_t columns = replicates.size();
+    replicates_ = replicates;
+    standings_.resize(people * columns);
+    people_.resize(people * columns);
+    parallel_chunks(threads_, columns, line_replicates,
+                    [&](std::uint32_t begin, std::uint32_t end, std::size_t) {
+                      std::vector<std::uint64_t> keys(people);
+                      for (std::uint32_t column = begin; column < end; ++column) {
+                        for (std::uint32_t person = 0; person < people; ++person) {
+                          keys[person] = attribute_key(job_.seed, job_.attribute,
+                                                       replicates.begin + column, person);
+                        }
+                        hwy::VQSort(keys.data(), people, hwy::SortAscending());
+                        for (std::uint32_t standing = 0; standing < people; ++standing) {
+                          people_[standing * columns + column] = person_of(keys[standing]);
+                          standings_[person_of(keys[standing]) * columns + column] = standing;
+                        }
+                      }
+                    });
+  }
+
+  void walk(Range origins) override {
+    const Attributes attributes{standings_.data(), people_.data(), job_.zones.data(),
+                                replicates_,       job_.attribute, job_.seed};
+    const std::size_t chunk = job_.people() > 4 * job_.ranking->zones() ? 1 : task_rows;
+    parallel_chunks(threads_, origins.size(), chunk,
+                    [&](std::uint32_t begin, std::uint32_t end, std::size_t thread) {
+                      if (!workers_[thread]) {
+                        workers_[thread] = std::make_unique<Worker>(job_, make_reader_());
+                      }
+                      workers_[thread]->walk(attributes,
+                                             {origins.begin + begin, origins.begin + end});
+                    });
+  }
+
+  void finish(SimulatedAttribute& result) override {
+    std::vector<std::uint32_t>& in_degrees = standings_;  // which are no longer needed
+    std::ranges::fill(in_degrees, 0);
+    for (const std::unique_ptr<Worker>& worker : workers_) {
+      if (worker) {
+        std::ranges::transform(worker->in_degrees, in_degrees, in_degrees.begin(), std::plus{});
+        std::ranges::transform(worker->out_degrees, result.out_degrees, result.out_degrees.begin(),
+                               std::plus{});
+        std::ranges::copy(worker->network, std::back_inserter(result.network));
+        worker->in_degrees.clear();
+        worker->out_degrees.clear();
+        worker->network.clear();
+      }
+    }
+    for (std::size_t first = 0; first < in_degrees.size(); first += replicates_.size()) {
+      for (std::uint32_t column = 0; column < replicates_.size(); ++column) {
+        ++result.in_degrees[in_degrees[first + column]];
+        result.ties.totals[replicates_.begin + column] += in_degrees[first + column];
+      }
+    }
+  }
+
+ private:
+  const WalkJob& job_;
+  ReaderFactory make_reader_;
+  int threads_;
+  std::uint32_t batch_replicates_ = 0;
+  std::vector<std::unique_ptr<Worker>> workers_;
+  Range replicates_;
+  std::vector<std::uint32_t> standings_;
+  std::vector<std::uint32_t> people_;
+};
+
+}  // namespace
+
+std::unique_ptr<Walker> make_walker(const WalkJob& job, ReaderFactory make_reader, int threads,
+                                    std::size_t memory_bytes) {
+  return std::make_unique<ThreadedWalker>(job, std::move(make_reader), threads, memory_bytes);
+}
+
+}  // namespace cityties::cpu

@@ -1,0 +1,190 @@
+#include "fit/intervals.hpp"
+
+#include <fmt/format.h>
+#include <Eigen/QR>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/device.hpp"
+#include "core/resources.hpp"
+#include "cpu/bootstrap.hpp"
+#include "cuda/gpu.hpp"
+
+namespace cityties {
+namespace {
+
+constexpr double tail_share = 0.025;
+constexpr double normal_quantile = 1.959963984540054;
+
+/// The devices add in different orders, so R^2 may differ in its last digits.
+void require_agreement(Bootstrapper& cpu, std::uint32_t first, std::span<const ResampleFit> fits) {
+  std::vector<ResampleFit> again(fits.size());
+  cpu.fit(first, again);
+  if (!std::ranges::equal(fits, again, [](ResampleFit one, ResampleFit other) {
+        return std::abs(one.r2 - other.r2) < 1e-8;
+      })) {
+    refuse_disagreement();
+  }
+}
+
+std::optional<Interval> percentile_interval(const BudgetFit& fit) {
+  std::vector<std::uint64_t> running(fit.chosen.size());
+  std::inclusive_scan(fit.chosen.begin(), fit.chosen.end(), running.begin());
+  if (running.back() == 0) {
+    return std::nullopt;
+  }
+  const auto minutes_at = [&](double share) {
+    const double wanted = share * static_cast<double>(running.back());
+    return to_minutes(fit.budgets[std::ranges::lower_bound(running, wanted) - running.begin()]);
+  };
+  return Interval{minutes_at(tail_share), minutes_at(1 - tail_share)};
+}
+
+void add_profiles(const Candidates& candidates, const FitOptions& options, BudgetFit& fit) {
+  constexpr std::size_t most = 100;
+  const std::uint32_t cities = candidates.centred().cities;
+  for (std::uint32_t resample = 0; resample < std::min(options.resamples, most); ++resample) {
+    std::vector<double> counts(cities);
+    for (std::uint32_t quad = 0; 4 * quad < cities; ++quad) {
+      draw_cities(options.seed, resample, quad, cities,
+                  [&](std::uint32_t city) { ++counts[city]; });
+    }
+    if (std::vector<double> profile = candidates.profile(counts); !profile.empty()) {
+      fit.resampled_profiles.push_back(std::move(profile));
+    }
+  }
+}
+
+/// The budgets at either end over which no city's ties change any more than all the others' do.
+Range budgets_off_the_edges(const BootstrapJob& data) {
+  const auto are_alike = [&](std::size_t one, std::size_t other) {
+    for (std::size_t row = 0; row < data.x.size(); row += data.budgets) {
+      if (std::abs(data.x[row + one] - data.x[row + other]) > 1e-9) {
+        return false;
+      }
+    }
+    return true;
+  };
+  Range inner{1, data.budgets - 1};
+  while (inner.begin < data.budgets && are_alike(inner.begin, 0)) {
+    ++inner.begin;
+  }
+  while (inner.end > 0 && are_alike(inner.end - 1, data.budgets - 1)) {
+    --inner.end;
+  }
+  return inner;
+}
+
+}  // namespace
+
+void add_bootstrap(const Context& context, const Candidates& candidates, const FitOptions& options,
+                   BudgetFit& fit) {
+  constexpr std::size_t batch = 1 << 17;
+  BootstrapJob job = candidates.centred();
+  job.seed = options.seed;
+  const auto kept = static_cast<double>(options.keep_resamples ? options.resamples : 0);
+  const Context fitted =
+      fit_to_memory(context,
+                    6.0 * sizeof(double) * static_cast<double>(job.x.size()) +
+                        4 * sizeof(Resample) * kept + sizeof(ResampleFit) * batch,
+                    1000.0 * job.cities + 300.0 * job.budgets);
+  const double products =
+      static_cast<double>(options.resamples) * static_cast<double>(job.x.size());
+  constexpr double blas_start_seconds = 0.3;
+  fit.device = choose_device(
+      fitted, {.one_core = 1e-10 * products, .gpu = blas_start_seconds + 3e-12 * products});
+  const auto on_cpu = cpu::make_bootstrapper(job, fitted.threads);
+  const auto on_gpu = fit.device == Device::gpu ? cuda::make_bootstrapper(job) : nullptr;
+
+  fit.chosen.assign(job.budgets, 0);
+  std::vector<ResampleFit> fits;
+  for (std::uint32_t first = 0; first < options.resamples; first += batch) {
+    report_progress(context, "Resampling cities", first / static_cast<double>(options.resamples));
+    fits.resize(std::min(batch, options.resamples - first));
+    (on_gpu ? on_gpu : on_cpu)->fit(first, fits);
+    if (on_gpu && (context.verify || (context.device == Device::automatic && first == 0))) {
+      require_agreement(*on_cpu, first,
+                        std::span(fits).first(std::min(fits.size(), context.verify ? batch : 256)));
+    }
+    for (const ResampleFit resample : fits) {
+      const bool is_sound = resample.budget != no_budget;
+      ++(is_sound ? fit.chosen[resample.budget] : fit.degenerate_resamples);
+      if (options.keep_resamples) {
+        fit.resamples.push_back({is_sound ? std::optional(resample.budget) : std::nullopt,
+                                 resample.slope, resample.r2});
+      }
+    }
+  }
+  fit.bootstrap_interval = percentile_interval(fit);
+  add_profiles(candidates, options, fit);
+}
+
+/// With the residual variance s^2 of the best fit, the log-likelihood is -SSE / 2 s^2. A parabola
+/// is fitted to it, with tricube weights, as far out as it takes to fall by 2 on both sides.
+void add_fisher_interval(bool unit_slope, BudgetFit& fit) {
+  const auto count = std::ssize(fit.profile);
+  const auto best = static_cast<std::ptrdiff_t>(fit.best);
+  const double unexplained = 1 - fit.profile[best];
+  if (best == 0 || best == count - 1 || unexplained < r2_tolerance) {
+    return;
+  }
+  const double freedom = static_cast<double>(fit.cities.size()) - (unit_slope ? 1 : 2);
+  const auto fall_at = [&](std::ptrdiff_t i) {
+    return freedom / 2 * (fit.profile[best] - fit.profile[i]) / unexplained;
+  };
+  const auto offset_at = [&](std::ptrdiff_t i) {
+    return to_minutes(fit.budgets[i] - fit.budgets[best]);
+  };
+  std::ptrdiff_t low = best - 1;
+  std::ptrdiff_t high = best + 1;
+  while (low > 0 && fall_at(low) < 2) {
+    --low;
+  }
+  while (high < count - 1 && fall_at(high) < 2) {
+    ++high;
+  }
+  const double reach = 1.5 * std::max(-offset_at(low), offset_at(high));
+  Eigen::MatrixX3d powers(high - low + 1, 3);
+  Eigen::VectorXd falls(high - low + 1);
+  for (std::ptrdiff_t i = low; i <= high; ++i) {
+    const double offset = offset_at(i) / reach;
+    const double root_weight = std::pow(1 - std::pow(std::abs(offset), 3), 1.5);
+    powers.row(i - low) << root_weight, root_weight * offset, root_weight * offset * offset;
+    falls[i - low] = root_weight * fall_at(i);
+  }
+  const Eigen::Vector3d parabola = powers.householderQr().solve(falls);
+  if (const double information = 2 * parabola[2] / (reach * reach); information > 0) {
+    const double margin = normal_quantile / std::sqrt(information);
+    const double estimate = to_minutes(fit.budgets[best]);
+    fit.fisher_interval = Interval{std::max(0.0, estimate - margin), estimate + margin};
+  }
+}
+
+void judge_identification(const Candidates& candidates, BudgetFit& fit) {
+  const Range inner = budgets_off_the_edges(candidates.centred());
+  const auto last = static_cast<std::uint32_t>(fit.budgets.size() - 1);
+  const std::string at_start =
+      inner.begin > 1 ? "on the plateau of the shortest budgets" : "at the shortest budget tried";
+  const std::string at_end = inner.end < last
+                                 ? "on the plateau where every city's ties have stopped growing"
+                                 : "at the longest budget tried";
+  if (!inner.contains(fit.best)) {
+    fit.why_not_identified = "the best fit is " + (fit.best < inner.begin ? at_start : at_end);
+    return;
+  }
+  const auto share_of = [&](auto begin, auto end) {
+    return std::accumulate(begin, end, 0.0) /
+           std::accumulate(fit.chosen.begin(), fit.chosen.end(), 0.0);
+  };
+  const double early = share_of(fit.chosen.begin(), fit.chosen.begin() + inner.begin);
+  const double late = share_of(fit.chosen.begin() + inner.end, fit.chosen.end());
+  if (std::max(early, late) >= tail_share) {
+    fit.why_not_identified =
+        fmt::format("{:.0f}% of the resamples fit best {}", 100 * std::max(early, late),
+                    early > late ? at_start : at_end);
+  }
+}
+
+}  // namespace cityties

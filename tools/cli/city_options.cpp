@@ -1,0 +1,95 @@
+#include "cityties/speed_model.hpp"
+#include "cli/options.hpp"
+
+namespace cityties::cli {
+namespace {
+
+void add_zones(CLI::App& command, CityArguments& city) {
+  start_group(command, "Zones");
+  add_path(command, "--zones", city.zones, "A table with each zone's id and population")
+      ->required();
+  add_column(command, "--id-column", city.zone_options.id_column, "The zones' ids");
+  add_column(command, "--population-column", city.zone_options.population_column, "Their people");
+  PlaceOptions& places = city.zone_options.places;
+  add_column(command, "--x-column", places.x_column, "Their longitude or easting");
+  add_column(command, "--y-column", places.y_column, "Their latitude or northing");
+  add_choice<std::optional<CoordinateUnit>>(command, "--coordinate-unit", places.unit,
+                                            {{"m", CoordinateUnit::metres},
+                                             {"km", CoordinateUnit::kilometres},
+                                             {"ft", CoordinateUnit::feet},
+                                             {"deg", CoordinateUnit::degrees}},
+                                            "Of x and y; metres by default");
+  add_decimal_mark(command, city.columns.decimal_mark);
+  add_path(command, "--geometry", city.geometry,
+           "The zones' polygons as GeoJSON, or a table of their places");
+  CLI::Option* residents = command.add_flag("--residents", city.residents,
+                                            "Scatter the zones' people and take each on their own");
+  add_column(command, "--area-column", city.zone_options.area_column,
+             "The zones' square kilometres")
+      ->needs(residents);
+  command.add_option("--seed", city.seed, "For random draws; 1 by default")->type_name("N");
+}
+
+void add_sources(CLI::App& command, CityArguments& city) {
+  start_group(command, "Travel times, from one of the first three");
+  CLI::Option* times =
+      add_path(command, "--times", city.times,
+               "A long table (CSV, gzip, Parquet, or a folder of them), a square CSV or a .npy");
+  add_parsed(command, "--speed", "SPEED",
+             "40km/h; the paper's v0 to v3; or speeds for 1, 2, 4... km, such as 4,15,33",
+             [&](std::string_view text) { city.speeds = parse_speeds(text); });
+  CLI::Option* network =
+      add_path(command, "--network", city.network, "A table of one-way links and their times");
+
+  PairColumnOptions& columns = city.columns;
+  add_column(command, "--origin-column", columns.origin_column,
+             "The ids that trips or links start from");
+  add_column(command, "--destination-column", columns.destination_column, "The ids they go to");
+  add_column(command, "--time-column", columns.time_column, "Their times");
+  add_parsed(command, "--time-unit", "s|min|h", "Needed unless the column's name gives it",
+             [&](std::string_view text) { columns.unit = parse_time_unit(text); });
+
+  start_group(command, "With --times");
+  as_list(command.add_option("--unreachable", city.times_options.unreachable,
+                             "Values that mean there is no way, such as -1 or 999999"))
+      ->type_name("VALUE,...")
+      ->needs(times);
+  add_choice(command, "--missing", city.missing_is_unreachable, {{"unreachable", true}},
+             "Pairs with no time have no way, and were not cut off by the router");
+  command
+      .add_flag("--buffer", city.times_options.allow_buffer,
+                "Zones that are never an origin are people to reach, with no results")
+      ->needs(times);
+
+  start_group(command, "With --network");
+  add_path(command, "--nodes", city.nodes,
+           "The nodes' ids and coordinates, for zones that walk there")
+      ->needs(network);
+  add_choice(command, "--attach", city.attach,
+             {{"auto", Attach::automatic}, {"id", Attach::by_id}, {"walk", Attach::by_walking}},
+             "By default a zone is the node with its id, or else walks")
+      ->needs(network);
+}
+
+void add_lines(CLI::App& command, CityArguments& city) {
+  LineFileOptions& options = city.line_options;
+  start_group(command, "Rail lines, on top of any source");
+  add_parsed(command, "--line", "PATH", "One-way links between stations; may be repeated",
+             [&](std::string_view text) { city.lines.emplace_back(text); })
+      ->take_all();
+  add_path(command, "--stations", options.stations, "The stations' ids and coordinates");
+  add_parsed(command, "--wait", "TIME", "Added once to each trip by rail; 0 by default",
+             [&](std::string_view text) { options.wait = parse_duration(text); });
+  add_parsed(command, "--line-time-unit", "s|min|h", "Needed unless the column's name gives it",
+             [&](std::string_view text) { options.unit = parse_time_unit(text); });
+}
+
+}  // namespace
+
+void add_city(CLI::App& command, CityArguments& city) {
+  add_zones(command, city);
+  add_sources(command, city);
+  add_lines(command, city);
+}
+
+}  // namespace cityties::cli
