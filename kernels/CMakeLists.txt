@@ -3,6 +3,8 @@ add_library(cityties_cpu OBJECT
   cpu/counting.cpp
   cpu/group_values.cpp
   cpu/lines.cpp
+  cpu/far_walks.cpp
+  cpu/near_walks.cpp
   cpu/pair_changes.cpp
   cpu/ranker.cpp
   cpu/rows.cpp

@@ -54,7 +54,7 @@ struct Box {
 struct Pace {
   /// 1 / diameter^2 of the Earth, in steps; 0 on a plane.
   float curvature = 0;
-  /// Whether some zones are so far apart that two terms of the arcsine's series will not do.
+  /// Whether some zones are farther apart than short_arc_steps.
   bool is_global = false;
   /// For the fraction of a kilometre, or for all the way if there is no table.
   float seconds_per_step = 0;
@@ -75,6 +75,9 @@ CITYTIES_SHARED float arcsine_ratio(float s2) {
   return std::fma(sum, s2, 1.0F);
 }
 
+/// Up to 1,000 km, two terms of the series are exact in single precision.
+inline constexpr float short_arc_steps = 1e6F * steps_per_metre;
+
 /// The arc over a chord c is D asin(c / D), with D the diameter.
 template <bool Global>
 CITYTIES_SHARED float steps_between(Point from, Point to, float curvature) {
@@ -84,11 +87,12 @@ CITYTIES_SHARED float steps_between(Point from, Point to, float curvature) {
   const float squared = std::fma(x, x, std::fma(y, y, z * z));
   const float chord = std::sqrt(squared);
   const float s2 = squared * curvature;
+  const float short_arc = std::fma(chord * s2, std::fma(s2, 3.0F / 40, 1.0F / 6), chord);
   if constexpr (!Global) {
-    return std::fma(chord * s2, std::fma(s2, 3.0F / 40, 1.0F / 6), chord);
+    return short_arc;
   } else {
     if (s2 <= 0.25F) {
-      return chord * arcsine_ratio(s2);
+      return chord <= short_arc_steps ? short_arc : chord * arcsine_ratio(s2);
     }
     // asin(s) = pi/2 - 2 asin(sqrt((1 - s) / 2))
     const float half = s2 < 1 ? (1 - std::sqrt(s2)) / 2 : 0.0F;

@@ -83,6 +83,13 @@ class Walk {
   CITYTIES_SHARED Walk(const Attributes& attributes, std::uint32_t column, std::uint32_t seeker)
       : attributes_(attributes), column_(column), seeker_(seeker), best_(standing_of(seeker)) {}
 
+  /// Takes a walk up where the best so far has that standing.
+  CITYTIES_SHARED Walk(const Attributes& attributes, std::uint32_t column, std::uint32_t seeker,
+                       std::uint32_t best)
+      : attributes_(attributes), column_(column), seeker_(seeker), best_(best) {}
+
+  [[nodiscard]] CITYTIES_SHARED std::uint32_t best() const { return best_; }
+
   /// Calls tie(person) for each of the seeker's ties.
   template <class OnTie>
   CITYTIES_SHARED void run(const Surroundings& around, const OnTie& tie) {
@@ -96,17 +103,7 @@ class Walk {
     }
   }
 
- private:
-  [[nodiscard]] CITYTIES_SHARED std::uint64_t turn(std::uint32_t person) const {
-    return turn_of(attributes_.seed, attributes_.attribute, attributes_.replicates.begin + column_,
-                   seeker_, person);
-  }
-
-  [[nodiscard]] CITYTIES_SHARED std::uint32_t standing_of(std::size_t person) const {
-    return attributes_.standings[person * attributes_.replicates.size() + column_];
-  }
-
-  /// `first` is the group's first member to beat the best so far. Returns where the group ends.
+  /// Meets a near group from its member `first` on. Returns where the group ends.
   template <class OnTie>
   CITYTIES_SHARED std::uint32_t meet_group(const Surroundings& around, std::uint32_t first,
                                            const OnTie& tie) {
@@ -141,6 +138,7 @@ class Walk {
     return end;
   }
 
+  /// Follows the near groups.
   template <class OnTie>
   CITYTIES_SHARED void meet_the_rest(const Surroundings& around, const OnTie& tie) const {
     std::uint32_t first_met = 0;
@@ -155,6 +153,16 @@ class Walk {
         first_place = place;
       }
     }
+  }
+
+  [[nodiscard]] CITYTIES_SHARED std::uint64_t turn(std::uint32_t person) const {
+    return turn_of(attributes_.seed, attributes_.attribute, attributes_.replicates.begin + column_,
+                   seeker_, person);
+  }
+
+ private:
+  [[nodiscard]] CITYTIES_SHARED std::uint32_t standing_of(std::size_t person) const {
+    return attributes_.standings[person * attributes_.replicates.size() + column_];
   }
 
   const Attributes& attributes_;

@@ -67,6 +67,10 @@ class Counter final : public GroupRanker {
         tables_(group_rows * table_stride_),
         band_offsets_(table_stride_),
         scratch_(valued_bins_ + 1) {
+    for (const double limit : job.limits) {
+      const auto tick = static_cast<std::uint32_t>(limit);
+      limit_ends_.push_back((coarse_bins_.empty() ? tick : coarse_bins_[tick]) + 1);
+    }
     std::size_t band = 0;
     for (std::uint32_t bin = 0; bin < valued_bins_; ++bin) {
       band += bin > job.bands[band] ? 1 : 0;
@@ -207,13 +211,10 @@ class Counter final : public GroupRanker {
     }
     Heads running = 0;
     std::uint32_t begin = 0;
-    for (const double limit : job_.limits) {
-      const auto tick = static_cast<std::uint32_t>(limit);
-      const std::uint32_t end =
-          std::min((coarse_bins_.empty() ? tick : coarse_bins_[tick]) + 1, used_bins_);
-      for (std::size_t bin = begin; bin < end; ++bin) {
-        running += bins[bin];
-      }
+    const std::uint32_t used = used_bins_;
+    for (const std::uint32_t limit_end : limit_ends_) {
+      const std::uint32_t end = std::min(limit_end, used);
+      running += end == begin + 1 ? bins[begin] : std::reduce(bins + begin, bins + end);
       *reach++ = running;
       begin = end;
     }
@@ -291,6 +292,8 @@ class Counter final : public GroupRanker {
   std::vector<std::uint64_t> tables_;
   /// [bin]: where its band starts in the pull.
   std::vector<std::size_t> band_offsets_;
+  /// [limit]: the first bin past it.
+  std::vector<std::uint32_t> limit_ends_;
   std::vector<double> scratch_;
 
   Range origins_;

@@ -32,6 +32,11 @@ void best_trips(const float* arrivals, const float* onward, std::span<const std:
   static_assert(group_rows == 4);
   const SecondsTag tag;
   const std::size_t lanes = hn::Lanes(tag);
+  for (const std::size_t station : stations) {  // too scattered for the processor to foresee
+    __builtin_prefetch(onward + station * rail_tile);
+    __builtin_prefetch(onward + station * rail_tile + rail_tile / 2);
+    __builtin_prefetch(onward + station * rail_tile + rail_tile - 1);
+  }
   for (std::size_t first = 0; first < rail_tile; first += 2 * lanes) {
     const auto none = hn::Set(tag, no_trip);
     auto left0 = none, left1 = none, left2 = none, left3 = none;

@@ -62,8 +62,15 @@ class SpeedReader final : public RowReader {
     const std::int32_t* z = &model_.z[columns.begin];
     const std::size_t count = columns.size();
     std::array<float, block_columns> steps;
-    for (std::size_t i = 0; i < count; ++i) {
-      steps[i] = steps_between<Global>(origin, {x[i], y[i], z[i]}, pace.curvature);
+    const auto measure = [&]<bool AsGlobal>() {
+      for (std::size_t i = 0; i < count; ++i) {
+        steps[i] = steps_between<AsGlobal>(origin, {x[i], y[i], z[i]}, pace.curvature);
+      }
+    };
+    if (Global && farthest_ > short_arc_steps) {
+      measure.template operator()<Global>();
+    } else {
+      measure.template operator()<false>();  // whatever this gets wrong is out of reach anyway
     }
     for (std::size_t i = 0; i < count; ++i) {
       ticks[i] = whole_seconds(seconds_for<Table>(steps[i], pace));

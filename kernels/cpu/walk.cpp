@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "cpu/far_walks.hpp"
 #include "cpu/group_ranker.hpp"
+#include "cpu/near_walks.hpp"
 
 namespace cityties::cpu {
 namespace {
@@ -17,11 +19,25 @@ namespace {
 /// Replicates whose entries for one person share a cache line.
 constexpr std::uint32_t line_replicates = 16;
 
+/// Short jobs are vectorised, in 16 bits.
+bool is_short(const WalkJob& job) {
+  return job.people() <= most_short_people;
+}
+
+/// A short job's attributes in 16 bits.
+struct ShortAttributes {
+  /// [person][replicate]
+  std::vector<std::uint16_t> standings;
+  /// [replicate][standing]
+  std::vector<std::uint16_t> people;
+};
+
 /// One thread's workspace and its share of a batch's counts.
 class Worker {
  public:
-  Worker(const WalkJob& job, std::unique_ptr<RowReader> reader)
+  Worker(const WalkJob& job, const ShortAttributes& shorts, std::unique_ptr<RowReader> reader)
       : job_(job),
+        shorts_(shorts),
         reader_(std::move(reader)),
         ranker_(make_group_ranker(*job.ranking)),
         ranks_(std::size_t{group_rows} * job.ranking->zones()),
@@ -31,7 +47,14 @@ class Worker {
 
   void walk(const Attributes& attributes, Range origins) {
     const std::size_t zones = job_.ranking->zones();
-    in_degrees.resize(std::size_t{job_.people()} * attributes.replicates.size());
+    const std::size_t columns = attributes.replicates.size();
+    short_in_degrees.resize(is_short(job_) ? job_.people() * columns : 0);
+    far_in_degrees.resize(short_in_degrees.size());
+    in_degrees.resize(is_short(job_) ? 0 : job_.people() * columns);
+    scratch_.resize(columns);
+    party_.places.resize(zones * Party::most);
+    party_.best.resize(Party::most * columns);
+    party_.out_degrees.resize(Party::most * columns);
     while (origins.size() > 0) {
       const RowRequest request = next_group(*job_.ranking, origins);
       std::array<Heads, group_rows> reach{};
@@ -43,10 +66,14 @@ class Worker {
       }
       origins.begin = request.origins.end;
     }
+    send_party(attributes);
   }
 
-  /// [person][replicate in the batch]
+  /// [person][replicate in the batch]; one of the two is empty.
+  std::vector<std::uint16_t> short_in_degrees;
   std::vector<std::uint32_t> in_degrees;
+  /// [replicate in the batch][standing]: the rest of a short job's.
+  std::vector<std::uint16_t> far_in_degrees;
   /// [degree]
   std::vector<std::uint64_t> out_degrees;
   std::vector<Tie> network;
@@ -77,21 +104,62 @@ class Worker {
     return {places_.data(), near_.data(), count, count > others};
   }
 
-  void walk_from(const Attributes& attributes, std::uint32_t origin, const Surroundings& around) {
+  void count_out_degree(std::size_t degree) {
+    if (degree >= out_degrees.size()) {
+      out_degrees.resize(degree + 1);
+    }
+    ++out_degrees[degree];
+  }
+
+  void count_out_degrees(const std::uint16_t* degrees, std::size_t count) {
+    std::for_each_n(degrees, count, [&](std::size_t degree) { count_out_degree(degree); });
+  }
+
+  void send_party(const Attributes& attributes) {
+    walk_far(attributes, {job_.people(), shorts_.people.data(), far_in_degrees.data()}, party_);
+    count_out_degrees(party_.out_degrees.data(), party_.size * attributes.replicates.size());
+    party_.size = 0;
+  }
+
+  void walk_short(const Attributes& attributes, std::uint32_t seeker, const Surroundings& around) {
     const std::size_t columns = attributes.replicates.size();
+    const std::size_t member = party_.size;
+    const ShortTables tables{shorts_.standings.data(), short_in_degrees.data(),
+                             &party_.best[member * columns], &party_.out_degrees[member * columns],
+                             scratch_.data()};
+    walk_near(attributes, around, seeker, tables);
+    if (around.all_are_near) {
+      count_out_degrees(tables.out_degrees, columns);
+      return;
+    }
+    party_.seekers[member] = seeker;
+    for (std::size_t zone = 0; zone < places_.size(); ++zone) {
+      party_.places[zone * Party::most + member] = static_cast<std::uint16_t>(places_[zone]);
+    }
+    if (++party_.size == Party::most) {
+      send_party(attributes);
+    }
+  }
+
+  void walk_long(const Attributes& attributes, std::uint32_t seeker, const Surroundings& around) {
+    const std::size_t columns = attributes.replicates.size();
+    for (std::uint32_t column = 0; column < columns; ++column) {
+      std::size_t degree = 0;
+      Walk(attributes, column, seeker).run(around, [&](std::size_t person) {
+        ++degree;
+        ++in_degrees[person * columns + column];
+      });
+      count_out_degree(degree);
+    }
+  }
+
+  void walk_from(const Attributes& attributes, std::uint32_t origin, const Surroundings& around) {
     for (std::uint32_t seeker = job_.first_people[origin]; seeker < job_.first_people[origin + 1];
          ++seeker) {
-      for (std::uint32_t column = 0; column < columns; ++column) {
-        std::size_t degree = 0;
-        std::uint32_t* received = &in_degrees[column];
-        Walk(attributes, column, seeker).run(around, [&](std::size_t person) {
-          ++degree;
-          ++received[person * columns];
-        });
-        if (degree >= out_degrees.size()) {
-          out_degrees.resize(degree + 1);
-        }
-        ++out_degrees[degree];
+      if (is_short(job_)) {
+        walk_short(attributes, seeker, around);
+      } else {
+        walk_long(attributes, seeker, around);
       }
       if (job_.keep_network && attributes.replicates.begin == 0) {
         Walk(attributes, 0, seeker).run(around, [&](std::uint32_t person) {
@@ -102,6 +170,7 @@ class Worker {
   }
 
   const WalkJob& job_;
+  const ShortAttributes& shorts_;
   std::unique_ptr<RowReader> reader_;
   std::unique_ptr<GroupRanker> ranker_;
   std::vector<double> ranks_;
@@ -109,6 +178,8 @@ class Worker {
   /// [place]: the people put in the group that starts there.
   std::vector<std::uint32_t> filled_;
   std::vector<Neighbour> near_;
+  std::vector<std::uint16_t> scratch_;
+  Party party_;
 };
 
 class ThreadedWalker final : public Walker {
@@ -118,7 +189,7 @@ class ThreadedWalker final : public Walker {
       : job_(job), make_reader_(std::move(make_reader)), threads_(threads), workers_(threads) {
     // Rows are ranked again for each batch, so batches are as large as memory comfortably allows.
     const std::size_t bytes = std::min(memory_bytes / 2, std::size_t{threads_ + 2U} << 25);
-    const std::size_t replicate_bytes = (2 + threads) * sizeof(std::uint32_t) * job.people();
+    const std::size_t replicate_bytes = (3 + threads_) * sizeof(std::uint32_t) * job.people();
     batch_replicates_ = std::clamp<std::size_t>(bytes / replicate_bytes, 1, 1 << 16);
   }
 
@@ -130,6 +201,7 @@ class ThreadedWalker final : public Walker {
     replicates_ = replicates;
     standings_.resize(people * columns);
     people_.resize(people * columns);
+    shorts_.people.resize(is_short(job_) ? people * columns : 0);
     parallel_chunks(threads_, columns, line_replicates,
                     [&](std::uint32_t begin, std::uint32_t end, std::size_t) {
                       std::vector<std::uint64_t> keys(people);
@@ -143,8 +215,14 @@ class ThreadedWalker final : public Walker {
                           people_[standing * columns + column] = person_of(keys[standing]);
                           standings_[person_of(keys[standing]) * columns + column] = standing;
                         }
+                        if (is_short(job_)) {
+                          std::ranges::transform(keys, &shorts_.people[column * people], person_of);
+                        }
                       }
                     });
+    if (is_short(job_)) {
+      shorts_.standings.assign(standings_.begin(), standings_.end());
+    }
   }
 
   void walk(Range origins) override {
@@ -154,7 +232,7 @@ class ThreadedWalker final : public Walker {
     parallel_chunks(threads_, origins.size(), chunk,
                     [&](std::uint32_t begin, std::uint32_t end, std::size_t thread) {
                       if (!workers_[thread]) {
-                        workers_[thread] = std::make_unique<Worker>(job_, make_reader_());
+                        workers_[thread] = std::make_unique<Worker>(job_, shorts_, make_reader_());
                       }
                       workers_[thread]->walk(attributes,
                                              {origins.begin + begin, origins.begin + end});
@@ -167,9 +245,14 @@ class ThreadedWalker final : public Walker {
     for (const std::unique_ptr<Worker>& worker : workers_) {
       if (worker) {
         std::ranges::transform(worker->in_degrees, in_degrees, in_degrees.begin(), std::plus{});
+        std::ranges::transform(worker->short_in_degrees, in_degrees, in_degrees.begin(),
+                               std::plus{});
         std::ranges::transform(worker->out_degrees, result.out_degrees, result.out_degrees.begin(),
                                std::plus{});
         std::ranges::copy(worker->network, std::back_inserter(result.network));
+        add_far_ties(worker->far_in_degrees, in_degrees);
+        worker->far_in_degrees.clear();
+        worker->short_in_degrees.clear();
         worker->in_degrees.clear();
         worker->out_degrees.clear();
         worker->network.clear();
@@ -184,6 +267,16 @@ class ThreadedWalker final : public Walker {
   }
 
  private:
+  void add_far_ties(const std::vector<std::uint16_t>& far,
+                    std::vector<std::uint32_t>& in_degrees) const {
+    for (std::size_t entry = 0; entry < far.size(); ++entry) {
+      if (far[entry] != 0) {
+        const std::size_t column = entry / job_.people();
+        in_degrees[std::size_t{shorts_.people[entry]} * replicates_.size() + column] += far[entry];
+      }
+    }
+  }
+
   const WalkJob& job_;
   ReaderFactory make_reader_;
   int threads_;
@@ -191,6 +284,7 @@ class ThreadedWalker final : public Walker {
   std::vector<std::unique_ptr<Worker>> workers_;
   Range replicates_;
   std::vector<std::uint32_t> standings_;
+  ShortAttributes shorts_;
   std::vector<std::uint32_t> people_;
 };
 

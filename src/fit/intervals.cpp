@@ -180,10 +180,11 @@ void judge_identification(const Candidates& candidates, BudgetFit& fit) {
   };
   const double early = share_of(fit.chosen.begin(), fit.chosen.begin() + inner.begin);
   const double late = share_of(fit.chosen.begin() + inner.end, fit.chosen.end());
-  if (std::max(early, late) >= tail_share) {
+  if (early + late >= tail_share) {
+    const std::string where =
+        early > 0 && late > 0 ? at_start + " or " + at_end : (early > 0 ? at_start : at_end);
     fit.why_not_identified =
-        fmt::format("{:.0f}% of the resamples fit best {}", 100 * std::max(early, late),
-                    early > late ? at_start : at_end);
+        fmt::format("{:.0f}% of the resamples fit best {}", 100 * (early + late), where);
   }
 }
 

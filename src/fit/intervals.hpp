@@ -14,7 +14,7 @@ void add_bootstrap(const Context& context, const Candidates& candidates, const F
 /// Fills in the Fisher interval of appendix S3.2.
 void add_fisher_interval(bool unit_slope, BudgetFit& fit);
 
-/// Says why not, if the estimate or an end of the bootstrap interval is on an edge of the budgets
+/// Says why not, if the estimate or 2.5% of the resamples are on an edge of the budgets
 /// or on a plateau there.
 void judge_identification(const Candidates& candidates, BudgetFit& fit);
 

@@ -104,13 +104,14 @@ FitInput read_fit_input(const Context& context, std::span<const std::filesystem:
     const std::string& name = records.texts(id)[row];
     const auto curve = curves.find(name);
     if (curve == curves.end()) {
-      input.unmatched.push_back({name.empty() ? records.place(id, row) : name,
-                                 name.empty() ? "it has no id" : "it has no curve"});
+      input.unmatched.push_back(
+          {name.empty() ? fmt::format("row {}", records.row_number(row)) : name,
+           name.empty() ? "it has no id" : "it has no curve"});
       continue;
     }
     if (const auto [earlier, is_new] = matched.emplace(name, row); !is_new) {
-      refuse("{}: the id '{}' is also that of {}. Give each city one row.", records.place(id, row),
-             name, records.place(id, earlier->second));
+      refuse("{}: the id '{}' is also that of row {}. Give each city one row.",
+             records.place(id, row), name, records.row_number(earlier->second));
     }
     FitCity city{
         .name = name,

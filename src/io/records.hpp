@@ -28,6 +28,9 @@ class Records {
     return numbers_[column];
   }
 
+  /// As a spreadsheet would number it.
+  [[nodiscard]] std::size_t row_number(std::size_t row) const { return row_numbers_[row]; }
+
   /// "zones.csv, row 7, column 'population'"
   [[nodiscard]] std::string place(std::size_t column, std::size_t row) const;
 

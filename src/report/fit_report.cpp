@@ -139,6 +139,15 @@ void add_dropped(Page& page, const BudgetFit& fit) {
   page.list(items);
 }
 
+/// Errors within 2% of each other are a draw.
+std::string_view against(const Regression& ties, const Regression& rival) {
+  const double ratio = ties.held_out_rmse / rival.held_out_rmse;
+  if (ratio < 0.98) {
+    return "better than";
+  }
+  return ratio > 1.02 ? "worse than" : "about as well as";
+}
+
 }  // namespace
 
 std::string fit_verdict(const BudgetFit& fit) {
@@ -178,10 +187,9 @@ Page fit_report(std::span<const BudgetFit> fits, const FitFileOptions& columns) 
     }
     page.lead(fmt::format(
         "Across {} cities, {} fits best with a budget of {}. {} On held-out cities the ties "
-        "predict {} than the best baseline, {}.",
+        "predict {} the best baseline, {}.",
         fit.cities.size(), per(indicator, columns), in_words(fit.budgets[fit.best]),
-        fit_verdict(fit),
-        fit.regression.held_out_r2 > rival.regression.held_out_r2 ? "better" : "no better",
+        fit_verdict(fit), against(fit.regression, rival.regression),
         baseline_name(rival, columns)));
     page.tiles(
         std::array<Tile, 4>{{{format_duration(fit.budgets[fit.best]),

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
+#include <utility>
 
 #include "core/refuse.hpp"
 #include "travel/selection.hpp"
@@ -20,33 +20,31 @@ Crowd Arrangement::arranged(Crowd crowd, const TieOptions& options) const {
 }
 
 Arrangement arrange(const TravelSource& source, const TieOptions& options) {
-  struct Entry {
-    std::uint64_t locality;
-    std::uint32_t city;
-    std::uint32_t zone;
+  const std::uint32_t zones = source.zones();
+  const std::size_t last_city = options.cities.empty() ? 0 : std::ranges::max(options.cities);
+  const std::size_t cities = std::max(options.city_count, last_city + 1);
+  if (cities > zones + options.city_count) {
+    refuse("A city is number {}, but there are only {} zones. Number cities from 0.", last_city,
+           zones);
+  }
+  const auto city_of = [&](std::uint32_t zone) {
+    return options.cities.empty() ? 0 : options.cities[zone];
   };
-  std::vector<Entry> entries(source.zones());
-  for (std::uint32_t zone = 0; zone < source.zones(); ++zone) {
-    entries[zone] = {source.locality_key(zone), options.cities.empty() ? 0 : options.cities[zone],
-                     zone};
+  std::vector<std::uint32_t> starts(cities + 1);
+  for (std::uint32_t zone = 0; zone < zones; ++zone) {
+    ++starts[city_of(zone) + 1];
   }
-  std::ranges::sort(entries, {},
-                    [](Entry entry) { return std::tuple(entry.city, entry.locality, entry.zone); });
-
-  const std::size_t cities = std::max(options.city_count, entries.back().city + std::size_t{1});
-  if (cities > source.zones() + options.city_count) {
-    refuse("A city is number {}, but there are only {} zones. Number cities from 0.", cities - 1,
-           source.zones());
-  }
-  Arrangement arrangement{.order = {}, .city_starts = std::vector<std::uint32_t>(cities + 1)};
-  arrangement.order.reserve(entries.size());
-  for (const Entry& entry : entries) {
-    arrangement.order.push_back(entry.zone);
-    ++arrangement.city_starts[entry.city + 1];
-  }
-  std::vector<std::uint32_t>& starts = arrangement.city_starts;
   std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
-  return arrangement;
+
+  std::vector<std::uint32_t> order(zones);
+  std::vector<std::uint32_t> next = starts;
+  for (std::uint32_t zone = 0; zone < zones; ++zone) {
+    order[next[city_of(zone)]++] = zone;
+  }
+  for (std::size_t city = 0; city < cities; ++city) {
+    source.order_for_speed(std::span(order).subspan(starts[city], starts[city + 1] - starts[city]));
+  }
+  return {.order = std::move(order), .city_starts = std::move(starts)};
 }
 
 }  // namespace cityties

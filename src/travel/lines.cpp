@@ -26,11 +26,11 @@ class LinesSource final : public TravelSource {
  public:
   /// `onward` is [station][row], with the same rows as the trips' arrivals.
   LinesSource(std::shared_ptr<const TravelSource> base, TimeScale scale, RailTrips trips,
-              std::shared_ptr<const Seconds> onward, std::vector<std::uint64_t> keys)
+              std::shared_ptr<const Seconds> onward, Points points)
       : TravelSource(base->zones(), scale),
         base_(std::move(base)),
         onward_(std::move(onward)),
-        keys_(std::move(keys)),
+        points_(std::move(points)),
         trips_(std::move(trips)) {}
 
   [[nodiscard]] SourceCosts costs() const override {
@@ -58,13 +58,14 @@ class LinesSource final : public TravelSource {
                     .stations = trips_.stations,
                     .arrivals = trips_.arrivals,
                     .arrival_rows = pick(trips_.arrival_rows, chosen)};
-    return std::make_shared<LinesSource>(base_->select(chosen), scale(), std::move(trips), onward_,
-                                         pick(keys_, chosen));
+    return std::make_shared<LinesSource>(
+        base_->select(chosen), scale(), std::move(trips), onward_,
+        Points{pick(points_[0], chosen), pick(points_[1], chosen), pick(points_[2], chosen)});
   }
 
   /// Tiles of neighbours rule out the most stations.
-  [[nodiscard]] std::uint64_t locality_key(std::uint32_t zone) const override {
-    return keys_[zone];
+  void order_for_speed(std::span<std::uint32_t> zones) const override {
+    order_by_place(zones, points_[0], points_[1], points_[2]);
   }
 
   void identify(Fingerprint& fingerprint) const override {
@@ -75,25 +76,39 @@ class LinesSource final : public TravelSource {
   }
 
  private:
+  void fill_tile(std::size_t tile, std::size_t station) const {
+    const float* row = &(*onward_)[station * (onward_->size() / trips_.stations)];
+    const std::size_t slot = tile * trips_.stations + station;
+    const std::span times(&trips_.onward[slot * rail_tile], rail_tile);
+    for (std::size_t i = 0; i < rail_tile; ++i) {
+      times[i] = row[trips_.arrival_rows[std::min<std::size_t>(tile * rail_tile + i, zones() - 1)]];
+    }
+    float least = no_trip;
+    float most = 0;
+#pragma omp simd reduction(min : least) reduction(max : most)
+    for (std::size_t i = 0; i < rail_tile; ++i) {
+      least = least < times[i] ? least : times[i];
+      most = most > times[i] ? most : times[i];
+    }
+    trips_.least_onward[slot] = least;
+    trips_.most_onward[slot] = most;
+  }
+
   /// Tiles depend on the zones' order, so they are laid out only once rows are wanted in it.
   const RailTrips& tiled_trips() const {
     std::call_once(tiled_, [this] {
       const std::size_t stations = trips_.stations;
-      const std::size_t rows = onward_->size() / stations;
       const std::size_t tiles = (zones() + rail_tile - 1) / rail_tile;
       trips_.onward.resize(tiles * stations * rail_tile);
       trips_.least_onward.resize(tiles * stations);
       trips_.most_onward.resize(tiles * stations);
-      for (std::size_t station = 0; station < stations; ++station) {
+      // A run of stations at a time, whose rows then stay in cache while every tile picks from
+      // them.
+      for (std::size_t first = 0; first < stations; first += 8) {
         for (std::size_t tile = 0; tile < tiles; ++tile) {
-          const std::size_t slot = tile * stations + station;
-          const std::span times(&trips_.onward[slot * rail_tile], rail_tile);
-          for (std::size_t i = 0; i < rail_tile; ++i) {
-            const std::size_t zone = std::min<std::size_t>(tile * rail_tile + i, zones() - 1);
-            times[i] = (*onward_)[station * rows + trips_.arrival_rows[zone]];
+          for (std::size_t station = first; station < first + 8; ++station) {
+            fill_tile(tile, station);
           }
-          trips_.least_onward[slot] = std::ranges::min(times);
-          trips_.most_onward[slot] = std::ranges::max(times);
         }
       }
     });
@@ -102,7 +117,7 @@ class LinesSource final : public TravelSource {
 
   std::shared_ptr<const TravelSource> base_;
   std::shared_ptr<const Seconds> onward_;
-  std::vector<std::uint64_t> keys_;
+  Points points_;
   mutable std::once_flag tiled_;
   mutable RailTrips trips_;
 };
@@ -233,19 +248,12 @@ Legs find_legs(const TravelSource& base, std::vector<std::uint32_t> station_zone
   return legs;
 }
 
-std::vector<std::uint64_t> locality_keys(const Places& places) {
-  const auto [x, y, z] = points_of(places);
-  std::vector<std::uint64_t> keys;
-  for (std::size_t place = 0; place < places.size(); ++place) {
-    keys.push_back(morton_key({x[place], y[place], z[place]}));
-  }
-  return keys;
-}
-
 float longest_of(const Seconds& seconds) {
   float longest = 0;
-  for (const float time : seconds) {
-    longest = std::max(longest, time < no_trip ? time : 0);
+#pragma omp simd reduction(max : longest)
+  for (std::size_t i = 0; i < seconds.size(); ++i) {
+    const float time = seconds[i] < no_trip ? seconds[i] : 0;
+    longest = longest > time ? longest : time;
   }
   return longest;
 }
@@ -302,7 +310,7 @@ TravelTimes add_lines(const Context& context, const TravelTimes& base, const Pla
                   .arrivals = std::make_shared<const Seconds>(std::move(arrivals)),
                   .arrival_rows = std::move(all_zones)};
   return TravelTimes(std::make_shared<LinesSource>(
-      source.shared_from_this(), scale, std::move(trips), std::move(onward), locality_keys(zones)));
+      source.shared_from_this(), scale, std::move(trips), std::move(onward), points_of(zones)));
 }
 
 }  // namespace cityties

@@ -1,5 +1,6 @@
 #include "travel/network.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -46,8 +47,9 @@ class NetworkSource final : public TravelSource {
   }
 
   /// In this order a row is read off the paths in one pass through memory.
-  [[nodiscard]] std::uint64_t locality_key(std::uint32_t zone) const override {
-    return sweep_.zones[zone].node;
+  void order_for_speed(std::span<std::uint32_t> zones) const override {
+    std::ranges::stable_sort(zones, {},
+                             [&](std::uint32_t zone) { return sweep_.zones[zone].node; });
   }
 
   void identify(Fingerprint& fingerprint) const override {

@@ -1,6 +1,7 @@
 #include "travel/points.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/refuse.hpp"
@@ -18,6 +19,33 @@ double centre_of(const std::vector<double>& metres) {
            (high - low) / 1000, widest_m / 1000);
   }
   return 1000 * std::round((low + high) / 2000);
+}
+
+struct Leaf {
+  std::array<std::int32_t, 3> at;
+  std::uint32_t place;
+};
+
+/// Splits across the longest side, at a power of two.
+void split_by_place(std::span<Leaf> leaves) {
+  if (leaves.size() <= 4) {
+    return;
+  }
+  std::array<std::int32_t, 3> low = leaves[0].at;
+  std::array<std::int32_t, 3> high = low;
+  for (const Leaf& leaf : leaves) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], leaf.at[axis]);
+      high[axis] = std::max(high[axis], leaf.at[axis]);
+    }
+  }
+  const int longest =
+      std::ranges::max({0, 1, 2}, {}, [&](int axis) { return high[axis] - low[axis]; });
+  const std::size_t middle = std::bit_floor(leaves.size() - 1);
+  std::ranges::nth_element(leaves, leaves.begin() + middle, {},
+                           [&](const Leaf& leaf) { return leaf.at[longest]; });
+  split_by_place(leaves.first(middle));
+  split_by_place(leaves.subspan(middle));
 }
 
 }  // namespace
@@ -53,17 +81,15 @@ double span_km(const Points& points) {
   return std::hypot(extent(points[0]), extent(points[1]), extent(points[2]));
 }
 
-/// Interleaves the top 21 bits of the coordinates.
-std::uint64_t morton_key(Point point) {
-  const auto spread = [](std::int32_t coordinate) {
-    std::uint64_t bits = (static_cast<std::uint32_t>(coordinate) + (1U << 30)) >> 10;
-    bits = (bits | bits << 32) & 0x001f'0000'0000'ffff;
-    bits = (bits | bits << 16) & 0x001f'0000'ff00'00ff;
-    bits = (bits | bits << 8) & 0x100f'00f0'0f00'f00f;
-    bits = (bits | bits << 4) & 0x10c3'0c30'c30c'30c3;
-    return (bits | bits << 2) & 0x1249'2492'4924'9249;
-  };
-  return spread(point.x) | spread(point.y) << 1 | spread(point.z) << 2;
+void order_by_place(std::span<std::uint32_t> places, const std::vector<std::int32_t>& x,
+                    const std::vector<std::int32_t>& y, const std::vector<std::int32_t>& z) {
+  std::vector<Leaf> leaves;
+  leaves.reserve(places.size());
+  for (const std::uint32_t place : places) {
+    leaves.push_back({{x[place], y[place], z[place]}, place});
+  }
+  split_by_place(leaves);
+  std::ranges::transform(leaves, places.begin(), &Leaf::place);
 }
 
 }  // namespace cityties

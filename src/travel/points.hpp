@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "cityties/places.hpp"
@@ -22,7 +23,8 @@ float curvature_of(const Places& places);
 /// The diagonal of the box around the points.
 double span_km(const Points& points);
 
-/// Near points mostly get near keys.
-std::uint64_t morton_key(Point point);
+/// Orders places as the leaves of a k-d tree, so that each aligned run of 4, 8, 16... is compact.
+void order_by_place(std::span<std::uint32_t> places, const std::vector<std::int32_t>& x,
+                    const std::vector<std::int32_t>& y, const std::vector<std::int32_t>& z);
 
 }  // namespace cityties

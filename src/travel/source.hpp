@@ -55,8 +55,8 @@ class TravelSource : public std::enable_shared_from_this<TravelSource> {
   [[nodiscard]] virtual std::shared_ptr<const TravelSource> select(
       std::span<const std::uint32_t> chosen) const;
 
-  /// Rows are fastest with the zones in the order of these keys.
-  [[nodiscard]] virtual std::uint64_t locality_key(std::uint32_t /*zone*/) const { return 0; }
+  /// Puts some zones, given in rising order, in the order in which their rows are fastest.
+  virtual void order_for_speed(std::span<std::uint32_t> /*zones*/) const {}
 
   /// Adds all that the times depend on. By default that is every row.
   virtual void identify(Fingerprint& fingerprint) const;

@@ -77,8 +77,8 @@ class SpeedSource final : public TravelSource {
     return std::make_shared<SpeedSource>(std::move(model), scale());
   }
 
-  [[nodiscard]] std::uint64_t locality_key(std::uint32_t zone) const override {
-    return morton_key(model_.point(zone));
+  void order_for_speed(std::span<std::uint32_t> zones) const override {
+    order_by_place(zones, model_.x, model_.y, model_.z);
   }
 
   void identify(Fingerprint& fingerprint) const override {
@@ -139,9 +139,8 @@ TravelTimes speed_model(const Places& places, std::span<const double> km_per_hou
   double longest_km = span_km(points);
   SpeedModel model{.x = std::move(points[0]), .y = std::move(points[1]), .z = std::move(points[2])};
   if (places.coordinates == Coordinates::degrees) {
-    constexpr double two_terms_hold_km = 1000;
     model.pace.curvature = curvature_of(places);
-    model.pace.is_global = longest_km > two_terms_hold_km;
+    model.pace.is_global = longest_km * 1000 * steps_per_metre > 0.99 * short_arc_steps;
     longest_km *= model.pace.is_global ? std::numbers::pi / 2 : 1.002;
   }
   const double first_km_seconds = 3600 / km_per_hour.front();

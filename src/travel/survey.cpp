@@ -65,7 +65,7 @@ void refuse_negative(std::uint32_t origin, std::uint32_t destination, double tim
                               time));
 }
 
-StoredTimes describe(std::shared_ptr<const TravelSource> source, const cpu::Survey& survey,
+StoredTimes describe(const std::shared_ptr<const TravelSource>& source, const cpu::Survey& survey,
                      std::uint64_t own_times) {
   const std::uint64_t zones = source->zones();
   const std::uint64_t between_zones = survey.present - own_times;
@@ -75,7 +75,7 @@ StoredTimes describe(std::shared_ptr<const TravelSource> source, const cpu::Surv
   const double minutes = source->scale().to_minutes(source->scale().largest);
   const std::chrono::duration<double, std::ratio<60>> largest(
       std::min(minutes, to_minutes(max_duration)));
-  return {.times = TravelTimes(std::move(source)),
+  return {.times = TravelTimes(source),
           .pairs_present = survey.present,
           .pairs_missing = zones * (zones - 1) - between_zones,
           .largest = std::chrono::round<Duration>(largest)};

@@ -23,7 +23,7 @@ TimeScale choose_scale(const cpu::Survey& survey, Duration unit, bool single_pre
 [[noreturn]] void refuse_negative(std::uint32_t origin, std::uint32_t destination, double time);
 
 /// `own_times` of the surveyed times are on the diagonal.
-StoredTimes describe(std::shared_ptr<const TravelSource> source, const cpu::Survey& survey,
+StoredTimes describe(const std::shared_ptr<const TravelSource>& source, const cpu::Survey& survey,
                      std::uint64_t own_times);
 
 /// Sets the time of a zone to itself to 0 if the row gives none.

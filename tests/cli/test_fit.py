@@ -57,7 +57,7 @@ def fit_metros(cityties, cities, boundaries, options):
     counting = f"ties --city-column {boundaries} --speed 40km/h --curve 5min:6h:1min -o . --zones"
     cityties.summary(counting, folder / "tracts_2010.csv.gz")
     fitting = f"fit --curves curve.csv --id-column {boundaries} --per land_area_sqmi {options}"
-    return cityties.summary(fitting, "--bootstrap 20000 --cities", folder / "paper_102_msas.csv")
+    return cityties.summary(fitting, "--bootstrap 100000 --cities", folder / "paper_102_msas.csv")
 
 
 def test_gdp_of_us_metros(cityties, cities):

@@ -157,7 +157,7 @@ TEST(FitBudgetOnCpu, CoversAPlantedBudgetAboutAsOftenAsItClaims) {
   double by_fisher = 0;
   for (std::uint64_t seed = 0; seed < trials; ++seed) {
     const BudgetFit fit =
-        fit_budget({}, budgets, planted_cities(100, 0.25, seed), {.resamples = 500, .seed = seed});
+        fit_budget({}, budgets, planted_cities(100, 0.6, seed), {.resamples = 500, .seed = seed});
     const auto covers = [](const std::optional<Interval>& interval) {
       return interval && interval->low <= 70 && interval->high >= 70 ? 1.0 / trials : 0;
     };

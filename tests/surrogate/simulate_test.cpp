@@ -116,6 +116,24 @@ TEST(SimulateOnCpu, AgreesWithTheExactCountWithinItsError) {
   EXPECT_NEAR(simulation.ties.mean(), 419.0 / 60, 3 * simulation.ties.standard_error());
 }
 
+/// Past 65,535 people the CPU takes another way. Towns of 11 are linked in a ring, one way round.
+TEST(SimulateOnCpu, AgreesWithTheExactCountInALargeCity) {
+  constexpr std::uint32_t towns = 6000;
+  PairTable pairs({}, towns, 1min);
+  for (std::uint32_t town = 0; town < towns; ++town) {
+    for (std::uint32_t step = 1; step < 60; ++step) {
+      pairs.add(std::array{town}, std::array{(town + step) % towns},
+                std::array{std::floor(step / 2.0)});
+    }
+  }
+  const Simulation simulation =
+      simulate({}, std::move(pairs).finish().times, std::vector<double>(towns, 11),
+               {.budgets = {1h}, .replicates = 20});
+  EXPECT_LT(simulation.ties.standard_error(), 0.005 * simulation.ties.expected);
+  EXPECT_NEAR(simulation.ties.mean(), simulation.ties.expected,
+              3.5 * simulation.ties.standard_error());
+}
+
 TEST(SimulateOnCpu, RepeatsThePapersExperiment) {
   const Validation validation = validate_model({}, 30, 1);
   ASSERT_EQ(validation.cities.size(), 120U);

@@ -18,7 +18,7 @@ def output_areas() -> Contest:
         Peer("numpy", peer_command("speed", "numpy", OUTPUT_AREAS), "target 30x, under 200 MB"),
         Peer("numba", peer_command("speed", "numba", OUTPUT_AREAS), "target 3x"),
     ]
-    arguments = ["ties", "--zones", OUTPUT_AREAS, "--speed", "v2", "--budget", "1h"]
+    arguments = ["ties", "--zones", str(OUTPUT_AREAS), "--speed", "v2", "--budget", "1h"]
     return Contest(arguments, peers, tolerance=1e-6)
 
 
@@ -32,7 +32,7 @@ def write_thinned_london(path: Path) -> None:
 
 def residents() -> Contest:
     zones = generated("thinned-london.csv", write_thinned_london)
-    arguments = ["ties", "--zones", zones, "--residents", "--speed", "v2", "--budget", "1h"]
+    arguments = ["ties", "--zones", str(zones), "--residents", "--speed", "v2", "--budget", "1h"]
     return Contest([*arguments, "--verify"], [], timed_arguments=arguments)
 
 
@@ -42,7 +42,7 @@ def whole_curve(summary: dict[str, Any]) -> dict[str, Any]:
 
 def us_metros() -> Contest:
     tracts = CITIES / "us-metros/tracts_2010.csv.gz"
-    arguments = ["ties", "--zones", tracts, "--city-column", "cbsa_2013", "--speed", "40km/h"]
+    arguments = ["ties", "--zones", str(tracts), "--city-column", "cbsa_2013", "--speed", "40km/h"]
     peer = Peer("numpy", peer_command("speed", "metros", tracts), "target 10x")
     return Contest([*arguments, "--curve", "5min:6h:1min"], [peer], 1e-6, whole_curve)
 

@@ -136,7 +136,7 @@ def bootstrap_peers(x: torch.Tensor, y: torch.Tensor, resamples: int) -> Peers:
 
 
 def line_peers(zones: torch.Tensor, stations: torch.Tensor) -> Peers:
-    """The incoming ties of both cases. Lines meet at their middle stations; each hop takes 150 s."""
+    """The incoming ties of both cases. Lines meet at their middle stations; a hop is 150 s."""
     places, people = zones[:2].T, zones[2]
     metres, nearest = torch.cdist(stations.T, places).min(1)
     number = torch.arange(len(nearest), device=people.device)

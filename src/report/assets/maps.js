@@ -11,6 +11,7 @@ const RAMPS = {
   classes: ["#082b5e", "#1d6fb0", "#58b0cc", "#bfe3c6"],
 };
 const SHADES = 65;
+const FEWEST_IN_AREA = 20;
 const KM_PER_DEGREE = 111.195;
 
 function quantiles(values, shares) {
@@ -54,7 +55,7 @@ function scaleFor(group, panel, choice) {
     return {
       colours: shades(RAMPS.rising, SHADES),
       place: (value) => clamp(high > low ? (value - low) / (high - low) : 0.5 + 0 * value),
-      ticks: [0.04, 0.5, 0.96].map((place) => [place, figures(low + place * (high - low), 4) + group.unit]),
+      ticks: [0.04, 0.5, 0.96].map((place) => [place, figures(low + place * (high - low), high < 1.1 * low ? 4 : 3) + group.unit]),
     };
   }
   // A few zones gain much and many lose a little, so colour follows the square root of the change.
@@ -68,6 +69,12 @@ function scaleFor(group, panel, choice) {
     place,
     ticks: [-far, -near, 0, near, far].map((value) => [place(value), label(value)]),
   };
+}
+
+function boundsOf({ x, y }) {
+  const [left, right] = quantiles(x, [0, 1]);
+  const [bottom, top] = quantiles(y, [0, 1]);
+  return { left, right, bottom, top, span: Math.max(right - left, top - bottom, 0.1) };
 }
 
 /** The zones in kilometres east and north of their middle. */
@@ -84,11 +91,26 @@ class Geography {
     Object.assign(this, this.project(zones));
     this.ids = zones.ids;
     this.outlines = zones.outlines && { ...zones.outlines, ...this.project(zones.outlines) };
-    const extent = this.outlines ?? this;
-    [this.left, this.right] = quantiles(extent.x, [0, 1]);
-    [this.bottom, this.top] = quantiles(extent.y, [0, 1]);
-    this.span = Math.max(this.right - this.left, this.top - this.bottom, 0.1);
+    Object.assign(this, boundsOf(this.outlines ?? this));
     this.radii = this.outlines ? null : this.findRadii();
+    this.areas = this.findAreas();
+  }
+
+  /** One area, or two if the zones are two places far apart, which one map would show as specks. */
+  findAreas() {
+    const { x, y } = this.outlines ?? this;
+    const part = (name, belongs) => ({
+      name: ` (${name})`,
+      ...boundsOf({ x: x.filter((_, i) => belongs(i)), y: y.filter((_, i) => belongs(i)) }),
+    });
+    for (const [axis, before, after] of [[x, "west", "east"], [y, "south", "north"]]) {
+      const sorted = Float64Array.from(axis).filter(Number.isFinite).sort();
+      const gap = sorted.findIndex((value, i) => value - sorted[i - 1] > this.span / 3);
+      if (gap >= FEWEST_IN_AREA && sorted.length - gap >= FEWEST_IN_AREA) {
+        return [part(before, (i) => axis[i] < sorted[gap]), part(after, (i) => axis[i] >= sorted[gap])];
+      }
+    }
+    return [{ name: "", ...boundsOf({ x, y }) }];
   }
 
   /** Sizes each point by the smallest grid cell around it that holds several, so they about touch. */
@@ -159,8 +181,10 @@ class Geography {
 const MAP_MARGIN = { l: 0, r: 0, t: 34, b: 52 };
 
 class ZoneMap {
-  constructor(plot, geography, group, panel) {
-    Object.assign(this, { plot, geography, group, panel });
+  constructor(row, geography, area, group, panel) {
+    const title = panel.title[0].toUpperCase() + panel.title.slice(1) + area.name;
+    const plot = addFigure(row, title);
+    Object.assign(this, { plot, title, geography, area, group, panel });
     this.tip = addElement(plot.parentNode, "div", "tip");
     this.tip.hidden = true;
     plot.onmousemove = (event) => this.showTip(event);
@@ -168,15 +192,15 @@ class ZoneMap {
   }
 
   get size() {
-    const { left, right, top, bottom } = this.geography;
+    const { left, right, top, bottom } = this.area;
     const width = this.plot.clientWidth;
     const shape = Math.min(1.25, Math.max(0.6, (top - bottom) / (right - left) || 1));
-    return { width, height: Math.min(640, Math.round(width * shape)) };
+    return { width, height: Math.min(580, Math.round(width * shape)) };
   }
 
-  /** The view of the whole city, with a kilometre as long across as up. */
+  /** The view of the whole area, with a kilometre as long across as up. */
   wholeView() {
-    const { left, right, top, bottom, span } = this.geography;
+    const { left, right, top, bottom, span } = this.area;
     const { width, height } = this.size;
     const half = Math.max((right - left + 0.06 * span) / width, (top - bottom + 0.06 * span) / height) / 2;
     const around = (middle, pixels) => [middle - half * pixels, middle + half * pixels];
@@ -224,7 +248,7 @@ class ZoneMap {
     const barEnd = 0.03 + barKm / across;
     const onPaper = { xref: "paper", yref: "paper" };
     return Plotly.react(this.plot, this.overlays(scale), {
-      title: titleOf(this.panel.title),
+      title: titleOf(this.title),
       font: FONT,
       height: height + MAP_MARGIN.t + MAP_MARGIN.b,
       margin: { ...MAP_MARGIN, autoexpand: false },
@@ -254,20 +278,17 @@ class ZoneMap {
   }
 }
 
-async function drawMaps(container, group, geography) {
-  const chooser = addElement(container, "div", "choices");
+/** Draws maps that pan and zoom together. Returns a function that shows another choice. */
+async function drawRow(container, group, geography, area) {
   const row = addElement(container, "div", "figures");
-  const maps = group.panels.map((panel) => new ZoneMap(addFigure(row, panel.title), geography, group, panel));
-  const buttons = group.choices.length > 1 ? group.choices.map((name) => addElement(chooser, "button", "", name)) : [];
+  const maps = group.panels.map((panel) => new ZoneMap(row, geography, area, group, panel));
   const shown = { choice: 0, view: maps[0].wholeView() };
   const show = (change) => {
     Object.assign(shown, change);
-    buttons.forEach((button, index) => button.setAttribute("aria-pressed", index === shown.choice));
     return Promise.all(maps.map((map) => map.draw(shown.choice, shown.view)));
   };
   const showWhole = () => show({ view: maps[0].wholeView() });
   await show({});
-  buttons.forEach((button, choice) => (button.onclick = () => show({ choice })));
   window.addEventListener("resize", showWhole);
   for (const { plot } of maps) {
     plot.on("plotly_doubleclick", showWhole);
@@ -278,4 +299,19 @@ async function drawMaps(container, group, geography) {
       }
     });
   }
+  return (choice) => show({ choice });
+}
+
+async function drawMaps(container, group, geography) {
+  const chooser = addElement(container, "div", "choices");
+  const buttons = group.choices.length > 1 ? group.choices.map((name) => addElement(chooser, "button", "", name)) : [];
+  const press = (choice) => buttons.forEach((button, index) => button.setAttribute("aria-pressed", index === choice));
+  press(0);
+  const rows = await Promise.all(geography.areas.map((area) => drawRow(container, group, geography, area)));
+  buttons.forEach((button, choice) => {
+    button.onclick = () => {
+      press(choice);
+      rows.forEach((showChoice) => showChoice(choice));
+    };
+  });
 }

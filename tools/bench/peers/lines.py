@@ -1,4 +1,4 @@
-"""Crossrail in NumPy: both cases' curves and incoming ties, but no counts of pairs and no report."""
+"""Crossrail in NumPy: both cases' curves and incoming ties, but no pair counts or report."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""Playing the model out. The peers only count ties: no degrees, and equal times in a fixed order."""
+"""Playing the model out. The peers only count ties: no degrees, equal times in fixed order."""
 
 import itertools
 import sys

@@ -1,0 +1,104 @@
+#include "cpu/far_walks.hpp"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/far_walks.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cityties::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Short = std::uint16_t;
+using Tag = hn::CappedTag<Short, Party::most>;
+using Shorts = hn::Vec<Tag>;
+using Members = std::array<Short, Party::most>;
+
+/// 1 for each seeker who has two people at equal times, and whose turn order puts `person` first.
+/// `rivals` holds the other one, for seekers that are `level`.
+HWY_NOINLINE Shorts break_ties(const Attributes& attributes, std::size_t column,
+                               const std::uint32_t* seekers, std::uint32_t person, Shorts rivals,
+                               hn::Mask<Tag> level) {
+  const Tag tag;
+  Members rival{};
+  Members wins{};
+  hn::StoreU(rivals, tag, rival.data());
+  hn::StoreU(hn::VecFromMask(tag, level), tag, wins.data());
+  for (std::size_t lane = 0; lane < hn::Lanes(tag); ++lane) {
+    if (wins[lane] != 0) {
+      const Walk walk(attributes, column, seekers[lane], 0);
+      wins[lane] = walk.turn(person) < walk.turn(rival[lane]) ? 1 : 0;
+    }
+  }
+  return hn::LoadU(tag, wins.data());
+}
+
+/// For one vector of members, from `first` on, in one replicate.
+HWY_INLINE void walk_members(const Attributes& attributes, const Ladders& ladders, Party& party,
+                             std::size_t first, std::size_t column) {
+  const Tag tag;
+  const std::size_t columns = attributes.replicates.size();
+  const std::size_t members = std::min(hn::Lanes(tag), party.size - first);
+  Members lanes{};
+  for (std::size_t lane = 0; lane < members; ++lane) {
+    lanes[lane] = party.best[(first + lane) * columns + column];
+  }
+  const Shorts best = hn::LoadU(tag, lanes.data());
+  const std::size_t last = hn::ReduceMax(tag, best);
+  const Short* places = party.places.data() + first;
+  const Short* people = ladders.people + column * ladders.standings;
+  Short* in_degrees = ladders.in_degrees + column * ladders.standings;
+  const Shorts out_of_reach = hn::Set(tag, static_cast<Short>(nowhere));
+
+  Shorts first_place = out_of_reach;
+  Shorts first_met = hn::Zero(tag);
+  Shorts ties = hn::Zero(tag);
+  for (std::size_t standing = 0; standing < last; ++standing) {
+    const std::uint32_t person = people[standing];
+    const Shorts place = hn::LoadU(tag, places + attributes.zones[person] * Party::most);
+    const auto can_win = hn::And(hn::Lt(hn::Set(tag, standing), best), hn::Ne(place, out_of_reach));
+    auto wins = hn::And(can_win, hn::Lt(place, first_place));
+    if (const auto level = hn::And(can_win, hn::Eq(place, first_place));
+        HWY_UNLIKELY(!hn::AllFalse(tag, level))) {
+      const Shorts won =
+          break_ties(attributes, column, &party.seekers[first], person, first_met, level);
+      wins = hn::Or(wins, hn::Ne(won, hn::Zero(tag)));
+    }
+    first_place = hn::IfThenElse(wins, place, first_place);
+    first_met = hn::IfThenElse(wins, hn::Set(tag, person), first_met);
+    ties = hn::Sub(ties, hn::VecFromMask(tag, wins));
+    in_degrees[standing] += hn::CountTrue(tag, wins);
+  }
+  hn::StoreU(ties, tag, lanes.data());
+  for (std::size_t lane = 0; lane < members; ++lane) {
+    party.out_degrees[(first + lane) * columns + column] += lanes[lane];
+  }
+}
+
+void walk_far(const Attributes& attributes, const Ladders& ladders, Party& party) {
+  for (std::size_t first = 0; first < party.size; first += hn::Lanes(Tag())) {
+    for (std::size_t column = 0; column < attributes.replicates.size(); ++column) {
+      walk_members(attributes, ladders, party, first, column);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace cityties::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cityties::cpu {
+
+HWY_EXPORT(walk_far);
+
+void walk_far(const Attributes& attributes, const Ladders& ladders, Party& party) {
+  HWY_DYNAMIC_DISPATCH(walk_far)(attributes, ladders, party);
+}
+
+}  // namespace cityties::cpu
+#endif
