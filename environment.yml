@@ -18,6 +18,7 @@ dependencies:
   - libhwy=1.4
   - libarrow=25.0
   - libparquet=25.0
+  - libutf8proc=2.11
   - cli11=2.7
   - fmt=12.2
   - nlohmann_json=3.12

@@ -78,11 +78,12 @@ add_library(cityties_io STATIC
   io/table.cpp
   io/text_blocks.cpp
   io/times.cpp
+  io/unicode.cpp
   io/zones.cpp)
 target_link_libraries(cityties_io
   PUBLIC cityties_engine
   PRIVATE cityties_internal Arrow::arrow_shared Parquet::parquet_shared Boost::headers fmt::fmt
-          nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+          nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX utf8proc::utf8proc)
 add_library(cityties::io ALIAS cityties_io)
 
 add_library(cityties_report STATIC

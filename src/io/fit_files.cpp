@@ -7,6 +7,7 @@
 #include "core/resources.hpp"
 #include "io/columns.hpp"
 #include "io/records.hpp"
+#include "io/unicode.hpp"
 
 namespace cityties {
 namespace {
@@ -41,7 +42,8 @@ void read_curves(const std::filesystem::path& file, DecimalMark decimal_mark, Cu
   const std::vector<double>& minutes = records.amounts(columns[2]);
   const std::vector<double>& ties = records.amounts(columns[3]);
   for (std::size_t row = 0; row < records.size(); ++row) {
-    Curve& curve = curves.try_emplace(as_typed(names[row]), file, people[row]).first->second;
+    Curve& curve =
+        curves.try_emplace(io::composed(as_typed(names[row])), file, people[row]).first->second;
     const Duration budget(std::llround(6e7 * std::min(minutes[row], to_minutes(max_duration))));
     if (curve.ties.try_emplace(budget, ties[row]).first->second != ties[row] ||
         curve.population != people[row]) {
@@ -101,7 +103,7 @@ FitInput read_fit_input(const Context& context, std::span<const std::filesystem:
                  .unmatched = {}};
   std::map<std::string, std::size_t> matched;
   for (std::size_t row = 0; row < records.size(); ++row) {
-    const std::string& name = records.texts(id)[row];
+    const std::string name = io::composed(records.texts(id)[row]);
     const auto curve = curves.find(name);
     if (curve == curves.end()) {
       input.unmatched.push_back(

@@ -6,6 +6,7 @@
 #include "core/refuse.hpp"
 #include "core/text.hpp"
 #include "io/numbers.hpp"
+#include "io/unicode.hpp"
 
 namespace cityties::io {
 namespace {
@@ -38,7 +39,7 @@ std::string_view likely_cause(std::string_view stranger, std::span<const std::st
   if (matches_after(without_decimal)) {
     return "One of the files has ids written as decimals, with '.0': save them as text.";
   }
-  if (matches_after(lowercase)) {
+  if (matches_after(folded)) {
     return "The files differ in upper and lower case: make them agree.";
   }
   return otherwise;
@@ -50,8 +51,17 @@ IdIndex::IdIndex(std::span<const std::string> ids, std::string owner)
     : ids_(ids), owner_(std::move(owner)) {
   positions_.reserve(ids.size());
   for (std::uint32_t i = 0; i < ids.size(); ++i) {
-    positions_.emplace(ids[i], i);
+    std::string_view key = ids[i];
+    if (std::string spelling = composed(key); spelling != key) {
+      key = *respelt_.emplace_back(std::make_unique<const std::string>(std::move(spelling)));
+    }
+    positions_.emplace(key, i);
   }
+}
+
+std::uint32_t IdIndex::find_composed(std::string_view id) const {
+  const auto found = positions_.find(composed(id));
+  return found == positions_.end() ? unknown : found->second;
 }
 
 void IdIndex::refuse_unknown(const std::string& place, std::span<const std::string> strangers,

@@ -3,13 +3,15 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cityties::io {
 
-/// Finds the position of an id. The ids must outlive the index.
+/// Finds the position of an id, however its accents are encoded. The ids must outlive the index.
 class IdIndex {
  public:
   static constexpr std::uint32_t unknown = 0xffff'ffff;
@@ -22,7 +24,7 @@ class IdIndex {
   /// Of a repeated id, the first position.
   [[nodiscard]] std::uint32_t find(std::string_view id) const {
     const auto found = positions_.find(id);
-    return found == positions_.end() ? unknown : found->second;
+    return found == positions_.end() ? find_composed(id) : found->second;
   }
 
   /// Names the ids that were not found beside some that exist, and the likely cause.
@@ -33,8 +35,12 @@ class IdIndex {
           "Use the same ids in both files, or name the right column with --id-column.") const;
 
  private:
+  [[nodiscard]] std::uint32_t find_composed(std::string_view id) const;
+
   std::span<const std::string> ids_;
   std::string owner_;
+  /// The keys of those ids that were not composed already.
+  std::vector<std::unique_ptr<const std::string>> respelt_;
   boost::unordered_flat_map<std::string_view, std::uint32_t> positions_;
 };
 

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <set>
 
 #include "core/refuse.hpp"
 #include "io/numbers.hpp"
+#include "io/unicode.hpp"
 #include "travel/selection.hpp"
 
 namespace cityties::io {
@@ -86,7 +88,18 @@ std::vector<std::uint32_t> Records::positions(std::size_t column, const IdIndex&
 Labels Records::labels(std::size_t column) const {
   std::vector<std::string> texts = texts_[column];
   std::ranges::replace_if(texts, means_missing, "(blank)");
+  std::ranges::transform(texts, texts.begin(), composed);
   const std::set<std::string> names(texts.begin(), texts.end());
+  std::map<std::string, std::string_view> spellings;
+  for (const std::string& name : names) {
+    const std::string key = folded(name.substr(0, name.find_last_not_of('.') + 1));
+    if (const auto [other, is_new] = spellings.emplace(key, name); !is_new) {
+      refuse(
+          "{}: '{}' is so like '{}' that they may be one group. Spell them alike, or further "
+          "apart.",
+          place(column, std::ranges::find(texts, name) - texts.begin()), name, other->second);
+    }
+  }
   Labels labels{.column = table_.header()[column], .names = {names.begin(), names.end()}};
   std::ranges::stable_sort(labels.names, {}, [](const std::string& name) {
     return read_number(name, DecimalMark::point).value_or(std::numeric_limits<double>::infinity());

@@ -49,8 +49,17 @@ struct Grid {
   std::string description;
 };
 
+/// A delimiter after the last id makes no column.
+std::span<const std::string> without_blank_end(std::span<const std::string> header,
+                                               const IdIndex& zones) {
+  const bool ends_blank = header.size() > 2 && header.back().empty() &&
+                          !is_number(header.front()) &&
+                          are_zone_ids(header.subspan(1, header.size() - 2), zones);
+  return header.first(header.size() - (ends_blank ? 1 : 0));
+}
+
 Grid understand(CsvTable& table, const IdIndex& zones) {
-  const std::span<const std::string> header = table.header();
+  const std::span<const std::string> header = without_blank_end(table.header(), zones);
   const std::size_t count = zones.ids().size();
   const std::string& corner = header.front();
   const bool has_corner = header.size() > 1 && zones.find(corner) == IdIndex::unknown &&

@@ -99,3 +99,29 @@ def test_quoted_line_breaks_across_blocks(cityties):
     note = '"' + "line\n" * 40_000 + '"'
     cityties.write("zones.csv", f"id,note,population\na,x,2\nb,{note},1\nc,{note},3\n")
     assert cityties.total(RUN) == approx(419 / 60)
+
+
+JOINED, APART = "S\u00e3o", "Sa\u0303o"
+
+
+@pytest.mark.parametrize(("in_zones", "in_times"), [(JOINED, APART), (APART, JOINED)])
+def test_accents_match_however_they_are_saved(cityties, in_zones, in_times):
+    cityties.write("zones.csv", f"id,population\n{in_zones},1\nb,1\n")
+    cityties.write("times.csv", f"from_id,to_id,travel_time\n{in_times},b,5\nb,{in_times},15\n")
+    assert cityties.total(RUN) == approx(1)
+
+
+def test_a_city_spelt_two_ways(cityties):
+    run = "--zones zones.csv --speed 10km/h --budget 1h --city-column city"
+    zones = "population,x,y,city\n1,500,500,{}\n1,1500,500,{}\n"
+    cityties.write("zones.csv", zones.format(JOINED, APART))
+    assert cityties.total(run) == approx(1)
+    for other in ["LEEDS", "Leeds.", "\uff2ceeds"]:
+        cityties.write("zones.csv", zones.format("Leeds", other))
+        assert "may be one group" in cityties.refusal("ties", run)
+
+
+def test_square_table_with_a_delimiter_after_each_row(cityties):
+    cityties.write("zones.csv", "id,population\na,1\nb,1\n")
+    cityties.write("times.csv", "id,a,b,\na,0,5,\nb,20,0,\n")
+    assert cityties.total(RUN, "--time-unit min") == approx(0.5)

@@ -126,7 +126,8 @@ class Geography {
         radii[zone] = count >= 4 ? Math.min(radius, (0.66 * side) / Math.sqrt(count)) : radius;
       });
     }
-    return radii;
+    const largest = 1.4 * quantiles(radii, [0.5])[0];
+    return radii.map((radius) => Math.min(radius, largest));
   }
 
   traceOutline(pen, zone, toX, toY) {
@@ -261,7 +262,7 @@ class ZoneMap {
         sizex: across, sizey: view.y[1] - view.y[0], sizing: "stretch", layer: "below",
       }],
       shapes: [{ type: "line", ...onPaper, x0: 0.03, x1: barEnd, y0: 0.02, y1: 0.02, line: { color: INK, width: 2 } }],
-      annotations: [{ ...onPaper, x: 0.03, y: 0.025, xanchor: "left", yanchor: "bottom", showarrow: false, text: `${figures(barKm)} km`, font: { size: 11 } }],
+      annotations: [{ ...onPaper, x: 0.03, y: 0.025, xanchor: "left", yanchor: "bottom", showarrow: false, bgcolor: "rgba(255,255,255,0.7)", text: `${figures(barKm)} km`, font: { size: 11 } }],
     }, { ...PLOT_CONFIG, doubleClick: false });
   }
 
