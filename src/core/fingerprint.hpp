@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-struct XXH3_state_s;
+struct XXH3_state_s;  // NOLINT(readability-identifier-naming): xxHash's name
 
 namespace cityties {
 

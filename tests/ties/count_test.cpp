@@ -195,7 +195,7 @@ TEST(CountTiesOnCpu, GivesTheSameBitsWithEveryInstructionSet) {
 TEST(CountTiesOnCpu, RefusesWhatMakesNoSense) {
   const Context context{.device = Device::cpu};
   const TravelTimes times = times_of(context, hand_worked_city());
-  const auto counting = [&](std::vector<double> population, TieOptions options) {
+  const auto counting = [&](const std::vector<double>& population, const TieOptions& options) {
     return [=, &context, &times] { return count_ties(context, times, population, options); };
   };
   const TieOptions hour{.budgets = {1h}};

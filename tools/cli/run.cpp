@@ -42,19 +42,20 @@ void Run::claim_folder(std::vector<std::string> names) {
   if (!common_.output.empty() && leads()) {
     context_.checkpoint_folder = common_.output;
     names.emplace_back("summary.json");
-    output_.emplace(common_.output, names, inputs_);
+    output_ = std::make_unique<io::OutputFolder>(common_.output, names, inputs_);
     claimed_ = std::move(names);
   }
 }
 
 io::OutputFile& Run::claim_file() {
   const std::array names{common_.output.filename().string()};
-  return output_.emplace(common_.output.parent_path(), names, inputs_).create(names.front());
+  output_ = std::make_unique<io::OutputFolder>(common_.output.parent_path(), names, inputs_);
+  return output_->create(names.front());
 }
 
 io::OutputFile& Run::create(const std::string& name) {
   written_.push_back(name);
-  return output_.value().create(name);
+  return output_->create(name);
 }
 
 void Run::write(const std::string& name, const io::Sheet& sheet) {

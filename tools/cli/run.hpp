@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,7 +65,7 @@ class Run {
   ProgressMeter progress_;
   std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
-  std::optional<io::OutputFolder> output_;
+  std::unique_ptr<io::OutputFolder> output_;
   std::vector<std::filesystem::path> checkpoints_;
   std::vector<std::string> claimed_;
   std::vector<std::string> written_;
