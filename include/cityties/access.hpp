@@ -21,4 +21,7 @@ std::vector<std::vector<double>> count_accessible(const Context& context, const 
 /// To each zone; infinity where there is no way.
 std::vector<double> minutes_from(const TravelTimes& times, std::size_t zone);
 
+/// From each zone to itself.
+std::vector<double> own_minutes(const TravelTimes& times);
+
 }  // namespace cityties

@@ -47,6 +47,8 @@ struct StoredTimes {
   std::uint64_t pairs_present = 0;
   /// Pairs of different zones that have no time.
   std::uint64_t pairs_missing = 0;
+  /// Zones that have no time to themselves, which is then 0.
+  std::uint64_t own_times_missing = 0;
   Duration largest{};
 };
 

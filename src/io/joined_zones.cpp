@@ -68,6 +68,9 @@ Zones read_changed_zones(const Context& context, const std::filesystem::path& fi
   rows_for(changed, base, "Add new zones to the base too, with a population of 0.");
   const std::vector<std::uint32_t> rows =
       rows_for(base, changed, "Give every zone, changed or not.");
+  note(context,
+       fmt::format("Only people and opportunities are taken from {}; places are the base's.",
+                   file.string()));
   return {.file = file,
           .ids = base.ids,
           .population = pick(changed.population, rows),

@@ -41,4 +41,18 @@ std::vector<double> minutes_from(const TravelTimes& times, std::size_t zone) {
   return minutes;
 }
 
+std::vector<double> own_minutes(const TravelTimes& times) {
+  const TravelSource& source = times.source();
+  const TimeScale& scale = source.scale();
+  const auto reader = source.reader();
+  std::vector<std::byte> diagonal(size_of(scale.type) * source.zones());
+  for (std::uint32_t zone = 0; zone < source.zones(); ++zone) {
+    const Range own{zone, zone + 1};
+    read_whole_rows(*reader, scale.type, {own, own}, &diagonal[size_of(scale.type) * zone]);
+  }
+  std::vector<double> minutes(source.zones());
+  scale.to_minutes(diagonal.data(), scale.largest, minutes);
+  return minutes;
+}
+
 }  // namespace cityties

@@ -78,6 +78,7 @@ StoredTimes describe(const std::shared_ptr<const TravelSource>& source, const cp
   return {.times = TravelTimes(source),
           .pairs_present = survey.present,
           .pairs_missing = zones * (zones - 1) - between_zones,
+          .own_times_missing = zones - own_times,
           .largest = std::chrono::round<Duration>(largest)};
 }
 

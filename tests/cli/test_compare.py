@@ -85,10 +85,10 @@ def test_groups_are_weighted_by_population(cityties):
     assert groups[1]["outgoing_per_person"] == approx((2.9 + 3.25) / 5)
     assert groups[1]["reachable"] == approx((2 * 5 + 3 * 3) / 5)
 
-    cityties.write("out/pairs.csv", "the user's own")
+    cityties.write("out/notes.csv", "the user's own")
     cityties.summary(run)
     assert not (cityties.folder / "out/groups.csv").exists()
-    assert (cityties.folder / "out/pairs.csv").exists()
+    assert (cityties.folder / "out/notes.csv").exists()
 
 
 @pytest.mark.parametrize(
@@ -174,3 +174,20 @@ def test_hs2(cityties, cities):
     assert summary["budgets"][0]["change_percent"] == approx(1.2641, abs=1e-4)
     assert summary["prior_change_percent"] == approx(0.6199, abs=1e-4)
     assert summary["peak"]["budget_min"] == 135
+
+
+def test_a_huge_budget_keeps_the_peak(cityties, road):
+    summary = cityties.summary("compare", road, "--add-line line.csv --budget 1000h")
+    assert summary["peak"]["budget_min"] == 15
+
+
+@pytest.mark.parametrize("order", [("full.csv", "cut.csv"), ("cut.csv", "full.csv")])
+def test_an_own_time_in_only_one_matrix_is_no_gain(cityties, order):
+    cityties.write("zones.csv", "id,population\na,100\nb,100\n")
+    pairs = "from_id,to_id,travel_time\na,b,10\nb,a,10\nb,b,5\n"
+    cityties.write("cut.csv", pairs)
+    run = "compare --zones zones.csv --times {} --scenario-times {} --budget 10min".format(*order)
+    cityties.write("full.csv", pairs + "a,a,40\n")
+    assert "cut.csv has no time above 0 from 'a' to itself" in cityties.refusal(run)
+    cityties.write("full.csv", pairs + "a,a,0\n")
+    assert cityties.summary(run)["budgets"][0]["change_percent"] == 0

@@ -54,9 +54,9 @@ def test_faults_are_named(cityties, made_up, name, extra, options, words):
 
 def fit_metros(cityties, cities, boundaries, options):
     folder = cities / "us-metros"
-    counting = f"ties --city-column {boundaries} --speed 40km/h --curve 5min:6h:1min -o . --zones"
+    counting = f"ties --city-column {boundaries} --speed 40km/h --curve 5min:6h:1min -o o --zones"
     cityties.summary(counting, folder / "tracts_2010.csv.gz")
-    fitting = f"fit --curves curve.csv --id-column {boundaries} --per land_area_sqmi {options}"
+    fitting = f"fit --curves o/curve.csv --id-column {boundaries} --per land_area_sqmi {options}"
     return cityties.summary(fitting, "--bootstrap 100000 --cities", folder / "paper_102_msas.csv")
 
 
@@ -77,3 +77,9 @@ def test_hiv_in_us_metros(cityties, cities):
     assert fit["interval_min"] == approx([50, 226], rel=0.1)
     assert fit["baselines"]["population"]["r2"] == approx(0.6878, abs=5e-5)
     assert fit["baselines"]["prevalence"]["r2"] == approx(0.9386, abs=5e-5)
+
+
+def test_accents_match_however_they_are_saved(cityties, made_up):
+    for name, spelling in [("curve.csv", "S\u00e3o,"), ("cities.csv", "Sa\u0303o,")]:
+        cityties.write(name, (cityties.folder / name).read_text().replace("c1,", spelling))
+    assert cityties.summary(FIT, "--indicator output")["cities"] == 10

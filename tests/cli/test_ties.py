@@ -142,3 +142,18 @@ def test_written_times_read_back(cityties, name):
     cityties.summary("matrix", CITY, "--write times -o", name)
     again = cityties.total("--zones zones.csv --time-unit min --budget 15min --times", name)
     assert again == cityties.total(CITY, "--budget 15min")
+
+
+@pytest.mark.parametrize("name", ["zones.csv", "summary.json"])
+def test_a_file_that_is_not_ours_is_never_replaced(cityties, name):
+    (cityties.folder / "out").mkdir()
+    cityties.write(f"out/{name}", '{"mine": 1}')
+    assert "would be lost" in cityties.refusal("ties", CITY, "--budget 15min -o out")
+    assert (cityties.folder / "out" / name).read_text() == '{"mine": 1}'
+
+
+def test_commands_share_a_folder(cityties):
+    cityties.total(CITY, "--budget 15min -o out")
+    simulated = cityties.summary("simulate", CITY, "--budget 15min -o out")
+    assert simulated["earlier_outputs"] == ["curve.csv", "zones.csv"]
+    assert "edges.csv" in cityties.summary("ties", CITY, "--budget 15min -o out")["earlier_outputs"]

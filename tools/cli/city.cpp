@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "cityties/access.hpp"
 #include "cityties/lines.hpp"
 #include "cityties/network.hpp"
 #include "cityties/speed_model.hpp"
@@ -71,6 +72,7 @@ City::City(const Context& context, CityArguments arguments, Duration longest_bud
     without_lines_ = compute_times();
   } else {
     TimesFile file = read_stored_times(arguments_.times);
+    stored_ = file.stored;
     without_lines_ = file.stored.times;
     never_origins_ = std::move(file.never_origins);
   }
@@ -78,6 +80,28 @@ City::City(const Context& context, CityArguments arguments, Duration longest_bud
 
 TimesFile City::read_stored_times(const std::filesystem::path& file) const {
   return read_times(context_, file, zones_, arguments_.times_options);
+}
+
+/// A time that only one file leaves out would fall to 0 there, and pass for a gain or a loss.
+void City::require_own_times_alike(const StoredTimes& base, const StoredTimes& changed,
+                                   const std::filesystem::path& file) const {
+  if (base.own_times_missing + changed.own_times_missing == 0) {
+    return;
+  }
+  const std::vector<double> before = own_minutes(base.times);
+  const std::vector<double> after = own_minutes(changed.times);
+  for (std::size_t zone = 0; zone < before.size(); ++zone) {
+    const bool base_lacks = base.own_times_missing > 0 && before[zone] == 0 && after[zone] > 0;
+    const bool changed_lacks =
+        changed.own_times_missing > 0 && after[zone] == 0 && before[zone] > 0;
+    if ((base_lacks || changed_lacks) && zones_.population[zone] > 0) {
+      refuse(
+          "{} has no time above 0 from '{}' to itself, but {} has. Give every zone's own time in "
+          "both files, or in neither.",
+          (base_lacks ? arguments_.times : file).string(), zones_.ids[zone],
+          (base_lacks ? file : arguments_.times).string());
+    }
+  }
 }
 
 TravelTimes City::compute_times() const {
@@ -125,6 +149,9 @@ City::Scenario City::scenario(const ScenarioArguments& arguments) const {
   std::vector<std::uint32_t> never_origins = never_origins_;
   if (!arguments.times.empty()) {
     TimesFile file = read_stored_times(arguments.times);
+    if (stored_) {
+      require_own_times_alike(*stored_, file.stored, arguments.times);
+    }
     times = file.stored.times;
     never_origins = std::move(file.never_origins);
   }

@@ -44,6 +44,8 @@ class City {
 
  private:
   [[nodiscard]] TimesFile read_stored_times(const std::filesystem::path& file) const;
+  void require_own_times_alike(const StoredTimes& base, const StoredTimes& changed,
+                               const std::filesystem::path& file) const;
   [[nodiscard]] TravelTimes compute_times() const;
   [[nodiscard]] RailLines read_rail(std::span<const std::filesystem::path> files) const;
 
@@ -52,6 +54,8 @@ class City {
   Zones zones_;
   std::optional<Residents> residents_;
   std::vector<std::uint32_t> never_origins_;
+  /// Of the base's --times.
+  std::optional<StoredTimes> stored_;
   RailLines lines_;
   TravelTimes without_lines_{nullptr};
 };

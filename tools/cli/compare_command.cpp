@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -81,6 +82,11 @@ Json scenario_summary(const report::Study& study, const report::Outcome& scenari
   return summary;
 }
 
+/// A change from no ties at all has no percentage.
+std::string fine_percent(double percent) {
+  return std::isfinite(percent) ? fmt::format("{:+.4f}%", percent) : "-";
+}
+
 std::string scenario_table(const report::Study& study, const report::Outcome& scenario) {
   const ScenarioTies& change = scenario.change;
   std::vector<report::Row> rows{
@@ -90,17 +96,17 @@ std::string scenario_table(const report::Study& study, const report::Outcome& sc
     rows.push_back({format_duration(study.options.budgets[budget]),
                     report::grouped(study.base.ties.budgets[budget].total, 1),
                     report::grouped(scenario.ties.budgets[budget].total, 1),
-                    fmt::format("{:+.4f}%", change.budgets[budget].percent),
+                    fine_percent(change.budgets[budget].percent),
                     report::grouped(all.numbers("zones_gaining_local")[0]),
                     report::grouped(all.numbers("zones_losing_local")[0])});
   }
   std::string table = aligned(rows);
-  if (change.peak) {
-    table += fmt::format("Peak: {:+.4f}% at {}\n", change.curve_percent[*change.peak],
+  if (change.peak && change.curve_percent[*change.peak] != 0) {
+    table += fmt::format("Peak: {} at {}\n", fine_percent(change.curve_percent[*change.peak]),
                          format_duration(study.options.curve[*change.peak]));
   }
   if (change.prior_percent) {
-    table += fmt::format("Over the prior: {:+.4f}%\n", *change.prior_percent);
+    table += fmt::format("Over the prior: {}\n", fine_percent(*change.prior_percent));
   }
   return table;
 }
@@ -131,7 +137,7 @@ void run_comparison(Run& run, const CompareArguments& arguments) {
   report::Study study{
       .zones = city.zones(), .options = city.complete(arguments.options), .prior = arguments.prior};
   if (study.options.curve.empty()) {
-    study.options.curve = curve_up_to(longest, 600);
+    study.options.curve = curve_up_to(std::min<Duration>(longest, std::chrono::hours(24)), 24 * 60);
   }
   study.chosen_zones = asked_zones(arguments, study.zones);
 

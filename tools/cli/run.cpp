@@ -10,11 +10,34 @@
 #include <utility>
 
 #include "core/device.hpp"
+#include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "io/csv_writer.hpp"
 #include "report/sections.hpp"
 
 namespace cityties::cli {
+namespace {
+
+/// Only the files that a folder's summary lists as ours are ever replaced or removed.
+std::set<std::string> files_of_earlier_runs(const std::filesystem::path& folder) {
+  const Json summary = Json::parse(std::ifstream(folder / "summary.json"), nullptr,
+                                   /*allow_exceptions=*/false);
+  std::set<std::string> names;
+  for (const char* list : {"outputs", "earlier_outputs"}) {
+    if (!summary.contains(list)) {
+      return {};
+    }
+    for (const Json& name : summary[list]) {
+      if (name.is_string() && std::filesystem::exists(folder / name.get<std::string>())) {
+        names.insert(name.get<std::string>());
+      }
+    }
+  }
+  names.insert("summary.json");
+  return names;
+}
+
+}  // namespace
 
 Run::Run(const CommonArguments& common, std::string_view command,
          std::vector<std::filesystem::path> inputs)
@@ -44,6 +67,15 @@ void Run::claim_folder(std::vector<std::string> names) {
     names.emplace_back("summary.json");
     output_ = std::make_unique<io::OutputFolder>(common_.output, names, inputs_);
     claimed_ = std::move(names);
+    earlier_ = files_of_earlier_runs(common_.output);
+    for (const std::string& name : claimed_) {
+      if (std::filesystem::exists(common_.output / name) && !earlier_.contains(name)) {
+        refuse(
+            "{} is not a result of an earlier run, and would be lost. Move it, or choose another "
+            "-o.",
+            (common_.output / name).string());
+      }
+    }
   }
 }
 
@@ -70,21 +102,6 @@ void Run::write(report::Page page) {
   page.write(create("report.html"));
 }
 
-/// Only files that the folder's earlier summary lists as ours are ever removed.
-std::vector<std::string> Run::stale_files() const {
-  const Json earlier = Json::parse(std::ifstream(common_.output / "summary.json"), nullptr,
-                                   /*allow_exceptions=*/false);
-  std::vector<std::string> stale;
-  for (const std::string& name : claimed_) {
-    const bool was_ours =
-        earlier.contains("outputs") && std::ranges::count(earlier["outputs"], Json(name)) > 0;
-    if (was_ours && std::ranges::count(written_, name) == 0) {
-      stale.push_back(name);
-    }
-  }
-  return stale;
-}
-
 void Run::finish(const Json& results, std::string_view table) {
   if (!leads()) {
     return;
@@ -102,18 +119,23 @@ void Run::finish(const Json& results, std::string_view table) {
     }
   }
   summary["outputs"] = written_;
+  summary["earlier_outputs"] = Json::array();
+  std::vector<std::filesystem::path> spent = checkpoints_;
+  for (const std::string& name : earlier_) {
+    if (std::ranges::count(claimed_, name) == 0) {
+      summary["earlier_outputs"].push_back(name);
+    } else if (name != "summary.json" && std::ranges::count(written_, name) == 0) {
+      spent.push_back(common_.output / name);
+    }
+  }
   summary["notes"] = notes_;
   summary["warnings"] = warnings_;
   const std::string json = summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 
   progress_.clear();
   if (output_) {
-    std::vector<std::filesystem::path> spent = checkpoints_;
     if (writes()) {
       create("summary.json").write(json);
-      for (const std::string& name : stale_files()) {
-        spent.push_back(common_.output / name);
-      }
     }
     output_->commit();
     for (const std::filesystem::path& file : spent) {

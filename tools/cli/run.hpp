@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -56,8 +57,6 @@ class Run {
   void finish(const Json& results, std::string_view table);
 
  private:
-  [[nodiscard]] std::vector<std::string> stale_files() const;
-
   const CommonArguments& common_;
   std::string command_;
   std::vector<std::filesystem::path> inputs_;
@@ -68,6 +67,7 @@ class Run {
   std::unique_ptr<io::OutputFolder> output_;
   std::vector<std::filesystem::path> checkpoints_;
   std::vector<std::string> claimed_;
+  std::set<std::string> earlier_;
   std::vector<std::string> written_;
 };
 
