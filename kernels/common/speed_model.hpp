@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/host_device.hpp"
+#include "common/rows.hpp"
 
 namespace cityties {
 
@@ -145,6 +146,14 @@ struct SpeedModel {
   Pace pace{};
 
   [[nodiscard]] Point point(std::uint32_t zone) const { return {x[zone], y[zone], z[zone]}; }
+
+  [[nodiscard]] Box box_around(Range zones) const {
+    Box box{point(zones.begin), point(zones.begin)};
+    for (std::uint32_t zone = zones.begin; zone < zones.end; ++zone) {
+      box.include(point(zone));
+    }
+    return box;
+  }
 
   [[nodiscard]] Pace host_pace() const {
     Pace with_table = pace;

@@ -27,10 +27,7 @@ class SpeedReader final : public RowReader {
       farthest_ = model_.farthest_steps(limit_);
     }
     const auto [origins, destinations, limit] = request;
-    Box around{model_.point(origins.begin), model_.point(origins.begin)};
-    for (std::uint32_t origin = origins.begin; origin < origins.end; ++origin) {
-      around.include(model_.point(origin));
-    }
+    const Box around = model_.box_around(origins);
     const auto is_near = [&](std::uint32_t zone) {
       return around.is_within(model_.patches[zone / patch_zones], farthest_);
     };

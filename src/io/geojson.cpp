@@ -107,19 +107,17 @@ void read_features(const std::filesystem::path& file, const Json& features, Zone
   }
   const std::vector<std::string> ids = feature_ids(features, IdIndex(zones.ids, ""));
   const IdIndex index(ids, "the features of " + file.string());
-  std::vector<std::string> strangers;
-  std::ranges::copy_if(zones.ids, std::back_inserter(strangers),
-                       [&](const std::string& id) { return index.find(id) == IdIndex::unknown; });
-  if (!strangers.empty()) {
-    index.refuse_unknown(zones.file.string(), strangers, "Give each zone a feature with its id.");
-  }
+  const std::vector<std::uint32_t> positions =
+      index.find_all(zones.ids, zones.file.string(), "Give each zone a feature with its id.");
+
   Places centres;
   bool has_areas = false;
-  for (const std::string& id : zones.ids) {
+  for (const std::uint32_t feature : positions) {
     const Outline& outline =
-        zones.outlines.emplace_back(outline_of(features[index.find(id)].at("geometry")));
+        zones.outlines.emplace_back(outline_of(features[feature].at("geometry")));
     if (outline.empty()) {
-      refuse("{}: the feature '{}' is not a point or a polygon. Give it one.", file.string(), id);
+      refuse("{}: the feature '{}' is not a point or a polygon. Give it one.", file.string(),
+             ids[feature]);
     }
     has_areas = has_areas || outline.front().front().size() > 1;
     const auto [x, y] = centre_of(outline);

@@ -64,6 +64,23 @@ std::uint32_t IdIndex::find_composed(std::string_view id) const {
   return found == positions_.end() ? unknown : found->second;
 }
 
+std::vector<std::uint32_t> IdIndex::find_all(std::span<const std::string> ids,
+                                             const std::string& place,
+                                             std::string_view remedy) const {
+  std::vector<std::uint32_t> positions;
+  std::vector<std::string> strangers;
+  for (const std::string& id : ids) {
+    positions.push_back(find(id));
+    if (positions.back() == unknown) {
+      strangers.push_back(id);
+    }
+  }
+  if (!strangers.empty()) {
+    refuse_unknown(place, strangers, remedy);
+  }
+  return positions;
+}
+
 void IdIndex::refuse_unknown(const std::string& place, std::span<const std::string> strangers,
                              std::string_view remedy) const {
   const std::string others =

@@ -27,6 +27,11 @@ class IdIndex {
     return found == positions_.end() ? find_composed(id) : found->second;
   }
 
+  /// The position of each id. Any that are not there are refused, as by refuse_unknown.
+  [[nodiscard]] std::vector<std::uint32_t> find_all(std::span<const std::string> ids,
+                                                    const std::string& place,
+                                                    std::string_view remedy) const;
+
   /// Names the ids that were not found beside some that exist, and the likely cause.
   /// `remedy` is given if no cause can be told.
   [[noreturn]] void refuse_unknown(

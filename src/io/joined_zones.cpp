@@ -19,18 +19,7 @@ namespace {
 std::vector<std::uint32_t> rows_for(const Zones& zones, const Zones& other,
                                     std::string_view remedy) {
   const io::IdIndex index(other.ids, "the zones of " + other.file.string());
-  std::vector<std::uint32_t> rows;
-  std::vector<std::string> strangers;
-  for (const std::string& id : zones.ids) {
-    rows.push_back(index.find(id));
-    if (rows.back() == io::IdIndex::unknown) {
-      strangers.push_back(id);
-    }
-  }
-  if (!strangers.empty()) {
-    index.refuse_unknown(zones.file.string(), strangers, remedy);
-  }
-  return rows;
+  return index.find_all(zones.ids, zones.file.string(), remedy);
 }
 
 bool is_json(const std::filesystem::path& file) {

@@ -113,9 +113,8 @@ void add_maps(Page& page, const Study& study, const Outcome& scenario) {
   page.heading(heading_for(study, scenario, "Who gains and who loses"));
   page.paragraph(
       "A faster network has losers because ties are a competition: nobody makes fewer ties when "
-      "trips "
-      "get quicker, but places that a new line passes by slip down other people’s order of search, "
-      "and receive fewer.");
+      "trips get quicker, but places that a new line passes by slip down other people’s order of "
+      "search, and receive fewer.");
   const std::array<MappedColumn, 3> columns{
       {{"Outgoing ties", "outgoing_per_person_change_percent"},
        {"Incoming ties", "incoming_per_person_change_percent"},
@@ -128,8 +127,7 @@ void add_maps(Page& page, const Study& study, const Outcome& scenario) {
              .new_lines = &scenario.lines});
   page.caption(fmt::format(
       "Change per person, on one scale: blue gains and orange loses, and colour follows the square "
-      "root of the "
-      "change so that small ones show. {}{}",
+      "root of the change so that small ones show. {}{}",
       scenario.lines.links.empty() ? "" : "The bold line is new. ", map_caption(study)));
 
   for (std::size_t i = 0; i < study.chosen_zones.size(); ++i) {

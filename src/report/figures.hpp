@@ -1,6 +1,6 @@
 #pragma once
 
-// What a report can draw. report.js turns these into plotly figures.
+// What a report can draw. charts.js and maps.js turn these into plotly figures.
 
 #include <cstdint>
 #include <optional>

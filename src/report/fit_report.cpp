@@ -185,12 +185,12 @@ Page fit_report(std::span<const BudgetFit> fits, const FitFileOptions& columns) 
     if (fits.size() > 1) {
       page.heading(indicator);
     }
-    page.lead(fmt::format(
-        "Across {} cities, {} fits best with a budget of {}. {} On held-out cities the ties "
-        "predict {} the best baseline, {}.",
-        fit.cities.size(), per(indicator, columns), in_words(fit.budgets[fit.best]),
-        fit_verdict(fit), against(fit.regression, rival.regression),
-        baseline_name(rival, columns)));
+    page.lead(
+        fmt::format("Across {} cities, {} fits best with a budget of {}. {} On held-out cities the "
+                    "ties predict {} the best baseline, {}.",
+                    fit.cities.size(), per(indicator, columns), in_words(fit.budgets[fit.best]),
+                    fit_verdict(fit), against(fit.regression, rival.regression),
+                    baseline_name(rival, columns)));
     page.tiles(
         std::array<Tile, 4>{{{format_duration(fit.budgets[fit.best]),
                               fit.why_not_identified.empty() ? "budget of highest likelihood"
@@ -206,14 +206,11 @@ Page fit_report(std::span<const BudgetFit> fits, const FitFileOptions& columns) 
   page.heading("Method");
   page.paragraph(
       "At each budget, the logarithm of the indicator is regressed on that of the cities’ expected "
-      "ties, as in "
-      "“Great cities look small”. The estimate is the budget with the highest R². The bootstrap "
-      "draws cities "
-      "with replacement and chooses again; the Fisher interval comes from the curvature of a "
-      "parabola fitted to "
-      "the log-likelihood. Held-out figures predict each city from all the others, choosing the "
-      "budget anew, and "
-      "their error is the root mean square in natural logarithms.");
+      "ties, as in “Great cities look small”. The estimate is the budget with the highest R². The "
+      "bootstrap draws cities with replacement and chooses again; the Fisher interval comes from "
+      "the curvature of a parabola fitted to the log-likelihood. Held-out figures predict each "
+      "city from all the others, choosing the budget anew, and their error is the root mean square "
+      "in natural logarithms.");
   return page;
 }
 

@@ -8,7 +8,7 @@
 
 namespace cityties::report {
 
-/// "The budget is identified: ...", or why it is not.
+/// The bootstrap interval, or why the budget is not identified; and how far R^2 moves.
 std::string fit_verdict(const BudgetFit& fit);
 
 /// The ties and each baseline, under a header row.

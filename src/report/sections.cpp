@@ -26,17 +26,15 @@ void add_tie_method(Page& page) {
   page.paragraph(
       "The model is that of the paper “Great cities look small”. Each person seeks out others who "
       "have more of something they value, and makes a tie to somebody only if that person is "
-      "within "
-      "their travel-time budget and better than everybody closer. With n people closer, the chance "
-      "of a tie is 1 in n + 2. The figures here are the expected numbers of such ties; people at "
-      "equal travel times are met in random order.");
+      "within their travel-time budget and better than everybody closer. With n people closer, the "
+      "chance of a tie is 1 in n + 2. The figures here are the expected numbers of such ties; "
+      "people at equal travel times are met in random order.");
   page.paragraph(
       "Outgoing ties are those that a zone’s residents make, incoming ties are those made to them, "
       "and local connectivity is the mean of the two. Ties grow with the logarithm of the people "
-      "in "
-      "reach, so doubling a person’s reach adds about 0.7 of a tie, and changes of a fraction of a "
-      "per cent are usual for a single project in a large city. The model takes travel times and "
-      "homes as given: it does not foresee crowding, fares or people moving.");
+      "in reach, so doubling a person’s reach adds about 0.7 of a tie, and changes of a fraction "
+      "of a per cent are usual for a single project in a large city. The model takes travel times "
+      "and homes as given: it does not foresee crowding, fares or people moving.");
 }
 
 std::vector<std::string> mapped_budgets(const Study& study) {

@@ -28,7 +28,7 @@ struct MappedColumn {
 std::vector<MapPanel> map_panels(const Study& study, std::span<const MappedColumn> columns,
                                  const Outcome* scenario = nullptr);
 
-/// Limits for maps of travel time: the budgets, and thirds of the longest if they are few.
+/// Limits for maps of travel time: the budgets, and thirds of the shortest if they are few.
 std::vector<double> reach_limits(const Study& study);
 
 /// Ties per person against the budget.

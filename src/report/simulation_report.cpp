@@ -21,12 +21,9 @@ void add_method(Page& page) {
   page.heading("Method");
   page.paragraph(
       "Each replicate gives every person a random attribute. A person then goes through the others "
-      "in order of "
-      "travel time, equal times in random order, and ties to each one within the budget who is "
-      "better than "
-      "themselves and everybody met so far. No probability of a tie is used, so the simulation is "
-      "a test of the "
-      "exact count from “Great cities look small”.");
+      "in order of travel time, equal times in random order, and ties to each one within the "
+      "budget who is better than themselves and everybody met so far. No probability of a tie is "
+      "used, so the simulation is a test of the exact count from “Great cities look small”.");
 }
 
 /// The last thousandth of the people would stretch the axis, and is left out.

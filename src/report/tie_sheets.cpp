@@ -78,9 +78,11 @@ constexpr std::array measure_names{"outgoing", "incoming", "local"};
 
 /// [measure][zone]
 std::array<Values, 3> measures_of(const BudgetTies& ties) {
-  return {ties.outgoing, ties.incoming,
-          combine(ties.outgoing, ties.incoming,
-                  [](double made, double received) { return (made + received) / 2; })};
+  Values local(ties.outgoing.size());
+  for (std::size_t zone = 0; zone < local.size(); ++zone) {
+    local[zone] = ties.local(zone);
+  }
+  return {ties.outgoing, ties.incoming, std::move(local)};
 }
 
 void add_own_results(const Rows& rows, const Outcome& outcome, std::size_t budget,

@@ -20,8 +20,7 @@ void add_headlines(Page& page, const Study& study) {
   const std::string budget = in_words(study.options.budgets[0]);
   page.lead(
       fmt::format("With {} to travel, the average resident can reach {} other people and is "
-                  "expected to make {} "
-                  "face-to-face ties among them.",
+                  "expected to make {} face-to-face ties among them.",
                   budget, in_words(reachable), grouped(each, 1)));
   std::vector<Tile> tiles{{in_words(total), "expected ties within " + budget},
                           {grouped(each, 2), "ties per person"},
@@ -76,9 +75,8 @@ void add_maps(Page& page, const Study& study) {
   page.heading("Who is well connected");
   page.paragraph(
       "Outgoing ties are high wherever many people are in reach. Incoming ties are high where a "
-      "zone "
-      "comes early in many other people’s search, so they pick out the places that others find "
-      "easiest to get to.");
+      "zone comes early in many other people’s search, so they pick out the places that others "
+      "find easiest to get to.");
   const std::array<MappedColumn, 3> ties{{{"Outgoing ties per person", "outgoing_per_person"},
                                           {"Incoming ties per person", "incoming_per_person"},
                                           {"Local connectivity per person", "local_per_person"}}};

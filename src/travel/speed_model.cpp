@@ -38,20 +38,12 @@ double speed_unit(std::string_view unit) {
   return unit == "m/s" ? 3.6 : 0;
 }
 
-Box box_around(const SpeedModel& model, Range zones) {
-  Box box{model.point(zones.begin), model.point(zones.begin)};
-  for (std::uint32_t zone = zones.begin; zone < zones.end; ++zone) {
-    box.include(model.point(zone));
-  }
-  return box;
-}
-
 class SpeedSource final : public TravelSource {
  public:
   SpeedSource(SpeedModel model, TimeScale scale)
       : TravelSource(static_cast<std::uint32_t>(model.x.size()), scale), model_(std::move(model)) {
     for (std::uint32_t first = 0; first < zones(); first += patch_zones) {
-      model_.patches.push_back(box_around(model_, {first, std::min(zones(), first + patch_zones)}));
+      model_.patches.push_back(model_.box_around({first, std::min(zones(), first + patch_zones)}));
     }
   }
 

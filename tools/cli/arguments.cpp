@@ -34,12 +34,15 @@ void add_checkpoints(CLI::App& command, Context& context) {
              [&](std::string_view text) { context.checkpoint_interval = parse_duration(text); });
 }
 
+void add_budget_list(CLI::App& command, std::vector<Duration>& budgets, const std::string& help) {
+  as_list(add_parsed(command, "--budget", "TIME,...", help,
+                     [&](std::string_view text) { budgets.push_back(parse_duration(text)); }));
+}
+
 void add_budgets(CLI::App& command, TieOptions& options) {
   start_group(command, "Budgets");
-  as_list(
-      add_parsed(command, "--budget", "TIME,...",
-                 "Travel-time budgets at which every zone gets results, such as 30min,1h",
-                 [&](std::string_view text) { options.budgets.push_back(parse_duration(text)); }));
+  add_budget_list(command, options.budgets,
+                  "Travel-time budgets at which every zone gets results, such as 30min,1h");
   add_parsed(command, "--curve", "FIRST:LAST:STEP", "Budgets for totals only, such as 5min:2h:1min",
              [&](std::string_view text) { options.curve = parse_duration_range(text); });
 }
@@ -171,9 +174,7 @@ CLI::App& add_simulate(CLI::App& app, SimulateArguments& simulate, CommonArgumen
       "out");
   add_path(command, "-o,--output", common.output,
            "A folder for report.html, the degrees and one realised network");
-  as_list(
-      add_parsed(command, "--budget", "TIME,...", "One for each independent attribute",
-                 [&](std::string_view text) { options.budgets.push_back(parse_duration(text)); }));
+  add_budget_list(command, options.budgets, "One for each independent attribute");
   command.add_option("--replicates", options.replicates, "30 by default")->type_name("N");
   CLI::Option* validate = command.add_flag("--validate", simulate.validate,
                                            "Repeat the paper's experiment on 120 cities");

@@ -113,12 +113,14 @@ std::string scenario_table(const report::Study& study, const report::Outcome& sc
 
 void finish(Run& run, const report::Study& study) {
   Json summary = study_summary(study);
-  summary.update(scenario_summary(study, study.scenarios.front()));
+  Json scenarios = Json::array();
   std::string text = study_heading(study);
   for (const report::Outcome& scenario : study.scenarios) {
-    summary["scenarios"].push_back(scenario_summary(study, scenario));
+    scenarios.push_back(scenario_summary(study, scenario));
     text += (&scenario == study.scenarios.data() ? "" : "\n") + scenario_table(study, scenario);
   }
+  summary.update(scenarios.front());
+  summary["scenarios"] = scenarios;
   const std::array<std::string, 6> by_group{"group",
                                             "scenario",
                                             "budget_min",

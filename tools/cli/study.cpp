@@ -72,14 +72,7 @@ std::vector<std::uint32_t> asked_zones(const StudyArguments& arguments, const Zo
     return {};
   }
   const io::IdIndex index(zones.ids, "the zones of " + zones.file.string());
-  std::vector<std::uint32_t> asked;
-  for (const std::string& id : arguments.reach_from) {
-    asked.push_back(index.find(id));
-    if (asked.back() == io::IdIndex::unknown) {
-      index.refuse_unknown("--reach-from", {&id, 1}, "Give one of them.");
-    }
-  }
-  return asked;
+  return index.find_all(arguments.reach_from, "--reach-from", "Give one of them.");
 }
 
 void choose_zone(std::span<const double> values, report::Study& study) {
