@@ -24,8 +24,22 @@ dependencies:
   - nlohmann_json=3.12
   - xxhash=0.8
   - eigen=5.0
+  - highs=1.15
+  - igraph=1.0
+  - hdf5=2.1
+  - libgdal-core=3.13
+  - sqlite>=3.45
   - plotly=7.1
   - openmpi=5.0
+  # The Python package and its wheel
+  - python=3.12
+  - numpy=2.5
+  - pandas=3.0
+  - nanobind=2.12
+  - scikit-build-core=1.1
+  - pip=26.2
+  - auditwheel=6.6
+  - patchelf=0.19
   # Tests and linters
   - gtest=1.18
   - libboost-devel=1.91
@@ -35,9 +49,13 @@ dependencies:
   - clang-22=22.1
   - ruff=0.16
   - mypy=1.20
+  - h5py=3.16
+  - openpyxl=3.1
+  - polars=1.44
+  - geopandas-base=1.2
   # The peers in scripts/bench
-  - python=3.12
-  - numpy=2.5
   - scipy=1.18
+  - scikit-learn=1.9
+  - python-igraph=1.0
   - numba=0.68
   - pyarrow-core=25.0

@@ -1,7 +1,14 @@
 add_library(cityties_cpu OBJECT
   cpu/bootstrap.cpp
   cpu/counting.cpp
+  cpu/dense_pair_sums.cpp
+  cpu/distance_survey.cpp
   cpu/group_values.cpp
+  cpu/laplacian_factor.cpp
+  cpu/majorizer.cpp
+  cpu/mixture.cpp
+  cpu/repulsion.cpp
+  cpu/sparse_pair_sums.cpp
   cpu/lines.cpp
   cpu/far_walks.cpp
   cpu/near_walks.cpp
@@ -14,7 +21,7 @@ add_library(cityties_cpu OBJECT
   cpu/sweep.cpp
   cpu/walk.cpp)
 target_link_libraries(cityties_cpu
-  PRIVATE cityties_internal
+  PRIVATE cityties_internal Eigen3::Eigen
   PUBLIC hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX)
 # On x86, kernels are compiled for the baseline, AVX2 and AVX-512, and one is picked at run time.
 target_compile_definitions(cityties_cpu PRIVATE
@@ -25,7 +32,10 @@ set(cuda_sources
   cuda/bootstrap.cu
   cuda/counting.cu
   cuda/lines.cu
+  cuda/majorizer.cu
+  cuda/mixture.cu
   cuda/pair_changes.cu
+  cuda/pair_sums.cu
   cuda/ranker.cu
   cuda/rows.cu
   cuda/runtime.cu

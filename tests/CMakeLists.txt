@@ -8,12 +8,19 @@ target_link_libraries(cityties_test_settings INTERFACE
 
 # Compiled once, then linked with each GPU backend: the real one, the emulated ones, and none.
 add_library(engine_cases OBJECT
+  communities/communities_test.cpp
   core/duration_test.cpp
   fit/fit_test.cpp
+  locate/locate_test.cpp
+  manifold/manifold_test.cpp
+  polycentricity/polycentricity_test.cpp
+  reference/smacof.cpp
   reference/ties.cpp
   reference/ties_test.cpp
   reference/travel.cpp
   scenario/compare_test.cpp
+  smacof/smacof_test.cpp
+  spread/spread_test.cpp
   support/cities.cpp
   support/expect.cpp
   surrogate/simulate_test.cpp

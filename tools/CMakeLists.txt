@@ -1,25 +1,37 @@
-add_executable(command
+# The commands, which the program and the Python module both run.
+add_library(cityties_commands STATIC
   cli/arguments.cpp
   cli/city.cpp
   cli/city_options.cpp
-  cli/cluster.cpp
+  cli/cli11.cpp
+  cli/communities_command.cpp
   cli/compare_command.cpp
   cli/demo_city.cpp
   cli/demo_command.cpp
+  cli/embed_command.cpp
   cli/fit_command.cpp
-  cli/main.cpp
+  cli/locate_command.cpp
   cli/matrix_command.cpp
+  cli/network_options.cpp
+  cli/polycentricity_command.cpp
   cli/progress.cpp
   cli/run.cpp
   cli/simulate_command.cpp
+  cli/spread_command.cpp
   cli/study.cpp
+  cli/tie_options.cpp
   cli/ties_command.cpp)
-set_target_properties(command PROPERTIES OUTPUT_NAME cityties)
-target_include_directories(command PRIVATE .)
-target_link_libraries(command PRIVATE
-  cityties_internal cityties_report CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_include_directories(cityties_commands PUBLIC .)
+target_link_libraries(cityties_commands
+  PUBLIC cityties_internal cityties_report fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11)
+target_compile_definitions(cityties_commands PRIVATE CLI11_COMPILE)
 # Nothing here is hot, and CLI11 and the JSON library take long to optimise.
-target_compile_options(command PRIVATE -O1)
+target_compile_options(cityties_commands PRIVATE -O1)
+
+add_executable(command cli/cluster.cpp cli/main.cpp)
+set_target_properties(command PROPERTIES OUTPUT_NAME cityties)
+target_link_libraries(command PRIVATE cityties_commands ${CMAKE_DL_LIBS})
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)

@@ -3,9 +3,7 @@
 // Reading the files that people bring. Link cityties::io. Faults throw InputError, whose message
 // names the file, the place, the cause and the remedy.
 
-#include <array>
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +11,7 @@
 
 #include "cityties/context.hpp"
 #include "cityties/duration.hpp"
+#include "cityties/input.hpp"
 #include "cityties/lines.hpp"
 #include "cityties/network.hpp"
 #include "cityties/places.hpp"
@@ -52,6 +51,8 @@ struct ZoneFileOptions {
   std::string group_column{};
   std::string opportunities_column{};
   PlaceOptions places{};
+  /// Sums a raster's pixels in squares of this side.
+  std::size_t coarsen = 1;
   bool needs_population = true;
   bool needs_area = false;
   Need needs_places = Need::no;
@@ -66,14 +67,9 @@ struct Labels {
   std::vector<std::uint32_t> of{};
 };
 
-/// As in GeoJSON: an outline is one or more polygons, each an outer ring and then its holes.
-using Ring = std::vector<std::array<double, 2>>;
-using Polygon = std::vector<Ring>;
-using Outline = std::vector<Polygon>;
-
 /// What was not needed is empty.
 struct Zones {
-  std::filesystem::path file;
+  Input file;
   /// Without a column of ids, they are the rows' numbers from 1.
   bool has_ids = true;
   std::vector<std::string> ids{};
@@ -91,17 +87,16 @@ struct Zones {
 };
 
 /// Reads CSV, gzipped CSV or Parquet.
-Zones read_zones(const Context& context, const std::filesystem::path& file,
-                 const ZoneFileOptions& options = {});
+Zones read_zones(const Context& context, const Input& file, const ZoneFileOptions& options = {});
 
 /// Adds the zones' places from a table, or their outlines from GeoJSON, by id. Outlines also give
 /// places to zones that have none.
-void read_geometry(const Context& context, const std::filesystem::path& file,
-                   const ZoneFileOptions& options, Zones& zones);
+void read_geometry(const Context& context, const Input& file, const ZoneFileOptions& options,
+                   Zones& zones);
 
 /// The population and opportunities in another file of the same zones, in the base's order.
-Zones read_changed_zones(const Context& context, const std::filesystem::path& file,
-                         ZoneFileOptions options, const Zones& base);
+Zones read_changed_zones(const Context& context, const Input& file, ZoneFileOptions options,
+                         const Zones& base);
 
 /// For a table with a row per pair of zones, or per link.
 struct PairColumnOptions {
@@ -117,6 +112,11 @@ struct PairColumnOptions {
 
 struct TimesFileOptions {
   PairColumnOptions columns{};
+  /// Of an OMX file: a matrix's name, or a sum such as "IVT/100 + 2*WAIT"; and its zones' ids.
+  std::string matrices{};
+  std::string lookup{};
+  /// Of a table with a column of percentiles, as Conveyal writes.
+  std::optional<double> percentile{};
   /// Further values that mean there is no way.
   std::vector<double> unreachable{};
   /// Whether inhabited zones that are never an origin are a surrounding buffer, or a fault.
@@ -135,25 +135,25 @@ struct TimesFile {
 
 /// Reads a long table (CSV, gzipped CSV, Parquet, or a folder of them), a square CSV, or a .npy
 /// file, which is mapped into memory.
-TimesFile read_times(const Context& context, const std::filesystem::path& path, const Zones& zones,
+TimesFile read_times(const Context& context, const Input& path, const Zones& zones,
                      const TimesFileOptions& options = {});
 
 struct NetworkFileOptions {
   /// A table of ids and coordinates, if there is one.
-  std::filesystem::path nodes{};
+  Input nodes{};
   PairColumnOptions columns{};
   PlaceOptions places{};
 };
 
 struct NetworkFile {
-  std::filesystem::path file;
+  Input file;
   Network network{};
   std::vector<std::string> node_ids{};
 };
 
 /// Reads one-way links, such as an OSMnx export. Nodes' places must be of the zones' kind.
-NetworkFile read_network(const Context& context, const std::filesystem::path& links,
-                         const Zones& zones, const NetworkFileOptions& options = {});
+NetworkFile read_network(const Context& context, const Input& links, const Zones& zones,
+                         const NetworkFileOptions& options = {});
 
 enum class Attach : std::uint8_t {
   automatic,  ///< A zone is the node with its id, and walks if there is none.
@@ -170,7 +170,7 @@ std::vector<Attachment> walk_to_network(const Context& context, const NetworkFil
 
 struct LineFileOptions {
   /// A table of ids and coordinates.
-  std::filesystem::path stations{};
+  Input stations{};
   Duration wait{};
   /// Needed unless the time columns' names give it.
   std::optional<Duration> unit{};
@@ -179,7 +179,7 @@ struct LineFileOptions {
 };
 
 /// Reads tables of one-way links between stations.
-RailLines read_lines(const Context& context, std::span<const std::filesystem::path> lines,
-                     const Zones& zones, const LineFileOptions& options);
+RailLines read_lines(const Context& context, std::span<const Input> lines, const Zones& zones,
+                     const LineFileOptions& options);
 
 }  // namespace cityties

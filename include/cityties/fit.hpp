@@ -10,6 +10,7 @@
 
 #include "cityties/context.hpp"
 #include "cityties/duration.hpp"
+#include "cityties/statistics.hpp"
 
 namespace cityties {
 
@@ -61,12 +62,6 @@ struct DroppedCity {
   std::string reason;
 };
 
-/// 95%, in minutes.
-struct Interval {
-  double low = 0;
-  double high = 0;
-};
-
 struct Resample {
   /// Into BudgetFit::budgets; none if it drew under 3 different cities, or ones that are all alike.
   std::optional<std::uint32_t> budget;
@@ -92,6 +87,7 @@ struct BudgetFit {
   /// [budget]: the resamples that chose it.
   std::vector<std::uint64_t> chosen{};
   std::uint64_t degenerate_resamples = 0;
+  /// In minutes.
   std::optional<Interval> bootstrap_interval{};
   /// None where the smoothed likelihood has no peak inside the range.
   std::optional<Interval> fisher_interval{};

@@ -2,7 +2,6 @@
 
 // Reading the input of a fit. Link cityties::io.
 
-#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,7 +29,7 @@ struct FitInput {
 };
 
 /// `curve_files` are curve.csv files, as `ties` writes them.
-FitInput read_fit_input(const Context& context, std::span<const std::filesystem::path> curve_files,
-                        const std::filesystem::path& cities, const FitFileOptions& options);
+FitInput read_fit_input(const Context& context, std::span<const Input> curve_files,
+                        const Input& cities, const FitFileOptions& options);
 
 }  // namespace cityties

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,12 @@ enum class Coordinates : std::uint8_t {
   metres,   ///< Projected; distances are straight lines.
 };
 
+/// On a plane.
+struct PlanePoint {
+  double x = 0;
+  double y = 0;
+};
+
 struct Places {
   Coordinates coordinates = Coordinates::degrees;
   std::vector<double> x{};
@@ -24,5 +31,10 @@ struct Places {
 
   [[nodiscard]] Places select(std::span<const std::uint32_t> chosen) const;
 };
+
+/// East and north of one of the places, or of the middle one. Distances and bearings from it are
+/// true, as on an azimuthal equidistant map.
+std::vector<PlanePoint> kilometres_about(const Places& places,
+                                         std::optional<std::size_t> centre = std::nullopt);
 
 }  // namespace cityties

@@ -33,7 +33,20 @@ CITYTIES_SHARED RandomWords philox(std::uint64_t seed, RandomWords counter) {
 }
 
 /// What a draw is for. It is the counter's last word, so that no two uses share a draw.
-enum class Purpose : std::uint8_t { resident, demo, home, attribute, tie_break, resample };
+enum class Purpose : std::uint8_t {
+  resident,
+  demo,
+  home,
+  attribute,
+  tie_break,
+  resample,
+  scaling,
+  layout,
+  sites,
+  blocks,
+  graph,
+  shuffle
+};
 
 CITYTIES_SHARED RandomWords draw(std::uint64_t seed, Purpose purpose, std::uint32_t first,
                                  std::uint32_t second = 0, std::uint32_t third = 0) {

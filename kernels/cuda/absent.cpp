@@ -58,6 +58,18 @@ std::unique_ptr<Walker> make_walker(const WalkJob&, std::shared_ptr<DeviceRows>)
 std::unique_ptr<Bootstrapper> make_bootstrapper(const BootstrapJob&) {
   throw DeviceError(why_unavailable());
 }
+
+std::unique_ptr<Majorizer> make_majorizer(const SmacofJob&) {
+  throw DeviceError(why_unavailable());
+}
+
+std::vector<Poissons<double>> fit_mixtures(const MixtureJob&) {
+  throw DeviceError(why_unavailable());
+}
+
+std::size_t free_device_bytes() {
+  throw DeviceError(why_unavailable());
+}
 // NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace cityties::cuda

@@ -26,6 +26,14 @@ Function* load(const char* name) {
   return reinterpret_cast<Function*>(function);
 }
 
+auto* gemm() {
+  static auto* const function = load<decltype(cublasDgemm_v2)>("cublasDgemm_v2");
+  return function;
+}
+
+constexpr double one = 1;
+constexpr double zero = 0;
+
 void check_blas(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) {
     throw DeviceError("cuBLAS failed with status " + std::to_string(status) +
@@ -45,11 +53,13 @@ Blas::Blas(const Stream& stream) {
 /// cuBLAS is column-major, so it is asked for the transposed product, right' x left'.
 void Blas::multiply(const double* left, const double* right, double* product, int rows, int inner,
                     int columns) const {
-  static auto* const gemm = load<decltype(cublasDgemm_v2)>("cublasDgemm_v2");
-  constexpr double one = 1;
-  constexpr double zero = 0;
-  check_blas(gemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_N, columns, rows, inner, &one, right,
-                  columns, left, inner, &zero, product, columns));
+  check_blas(gemm()(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_N, columns, rows, inner, &one, right,
+                    columns, left, inner, &zero, product, columns));
+}
+
+void Blas::multiply_rows(const double* matrix, double* products, int rows, int columns) const {
+  check_blas(gemm()(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, rows, rows, columns, &one, matrix,
+                    columns, matrix, columns, &zero, products, rows));
 }
 
 }  // namespace cityties::cuda

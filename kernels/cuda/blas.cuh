@@ -17,6 +17,9 @@ class Blas {
   void multiply(const double* left, const double* right, double* product, int rows, int inner,
                 int columns) const;
 
+  /// products[rows][rows] = the inner products of the rows of matrix[rows][columns].
+  void multiply_rows(const double* matrix, double* products, int rows, int columns) const;
+
  private:
   std::shared_ptr<cublasContext> handle_;
 };

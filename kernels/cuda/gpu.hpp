@@ -12,9 +12,11 @@
 #include "common/bootstrap.hpp"
 #include "common/homes.hpp"
 #include "common/lines.hpp"
+#include "common/mixture.hpp"
 #include "common/pair_changes.hpp"
 #include "common/ranking.hpp"
 #include "common/rows.hpp"
+#include "common/smacof.hpp"
 #include "common/speed_model.hpp"
 #include "common/sweep.hpp"
 #include "common/walk.hpp"
@@ -23,6 +25,8 @@ namespace cityties::cuda {
 
 /// Empty if there is a GPU that can run our kernels.
 std::string why_unavailable();
+
+std::size_t free_device_bytes();
 
 /// Makes the calling thread use the `turn`th GPU, starting again from the first if there are fewer.
 void take_turn(int turn);
@@ -64,5 +68,10 @@ std::vector<Offset> draw_homes(const std::vector<Settlement>& layout, std::uint3
 std::unique_ptr<Walker> make_walker(const WalkJob& job, std::shared_ptr<DeviceRows> rows);
 
 std::unique_ptr<Bootstrapper> make_bootstrapper(const BootstrapJob& job);
+
+/// The job must outlive it.
+std::unique_ptr<Majorizer> make_majorizer(const SmacofJob& job);
+
+std::vector<Poissons<double>> fit_mixtures(const MixtureJob& job);
 
 }  // namespace cityties::cuda

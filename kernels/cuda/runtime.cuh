@@ -33,7 +33,6 @@ constexpr std::size_t divide_up(std::size_t count, std::size_t size) {
 /// Throws DeviceError unless the call succeeded.
 void check(cudaError_t status);
 
-std::size_t free_device_bytes();
 std::size_t shared_bytes_per_block();
 std::uint32_t multiprocessors();
 
@@ -90,7 +89,7 @@ class DeviceArray {
   explicit DeviceArray(std::size_t size) : bytes_(allocate_device(size * sizeof(T))), size_(size) {}
 
   DeviceArray(const std::vector<T>& values, const Stream& stream) : DeviceArray(values.size()) {
-    copy_now(data(), values.data(), size_ * sizeof(T), cudaMemcpyHostToDevice, stream);
+    upload(values, stream);
   }
 
   [[nodiscard]] T* data() const { return static_cast<T*>(bytes_.get()); }
@@ -110,7 +109,11 @@ class DeviceArray {
     }
   }
 
-  /// Copies the first `host.size()` elements.
+  /// These copy the first `host.size()` elements.
+  void upload(std::span<const T> host, const Stream& stream) const {
+    copy_now(data(), host.data(), host.size_bytes(), cudaMemcpyHostToDevice, stream);
+  }
+
   void download(std::span<T> host, const Stream& stream) const {
     copy_now(host.data(), data(), host.size_bytes(), cudaMemcpyDeviceToHost, stream);
   }

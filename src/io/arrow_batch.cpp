@@ -3,7 +3,10 @@
 #include <arrow/array.h>
 #include <arrow/scalar.h>
 #include <arrow/type.h>
+#include <fmt/compile.h>
 
+#include <array>
+#include <chrono>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -50,22 +53,50 @@ double to_double(T value) {
   }
 }
 
-std::string text_at(const arrow::Array& array, std::int64_t row) {
+/// Arrow keeps a zoned time in UTC, whose day and hour would not be the local ones.
+void write_time(const arrow::TimestampArray& times, std::int64_t row, std::string& text) {
+  const auto& type = static_cast<const arrow::TimestampType&>(*times.type());
+  if (!type.timezone().empty() && type.timezone() != "UTC") {
+    refuse(
+        "A column of times has the zone {}. Give local times without one, as tz_localize(None) "
+        "does.",
+        type.timezone());
+  }
+  constexpr std::array<std::int64_t, 4> per_second{1, 1000, 1'000'000, 1'000'000'000};
+  const std::chrono::sys_seconds time(
+      std::chrono::seconds(times.Value(row) / per_second[type.unit()]));
+  const auto day = std::chrono::floor<std::chrono::days>(time);
+  const std::chrono::year_month_day date(day);
+  const std::chrono::hh_mm_ss clock(time - day);
+  fmt::format_to(std::back_inserter(text), FMT_COMPILE("{}-{:02}-{:02} {:02}:{:02}:{:02}"),
+                 int{date.year()}, unsigned{date.month()}, unsigned{date.day()},
+                 clock.hours().count(), clock.minutes().count(), clock.seconds().count());
+}
+
+std::string_view text_at(const arrow::Array& array, std::int64_t row, std::string& spare) {
+  spare.clear();
   if (array.IsNull(row)) {
     return {};
   }
   if (array.type_id() == arrow::Type::DICTIONARY) {
     const auto& coded = static_cast<const arrow::DictionaryArray&>(array);
-    return text_at(*coded.dictionary(), coded.GetValueIndex(row));
+    return text_at(*coded.dictionary(), coded.GetValueIndex(row), spare);
   }
   if (arrow::is_binary_like(array.type_id())) {
-    return std::string(trim(static_cast<const arrow::BinaryArray&>(array).GetView(row)));
+    return trim(static_cast<const arrow::BinaryArray&>(array).GetView(row));
   }
-  std::string text;
-  if (!visit_numbers(array, [&](auto values) { text = fmt::to_string(+values[row]); })) {
-    text = array.GetScalar(row).ValueOrDie()->ToString();
+  if (arrow::is_large_binary_like(array.type_id())) {
+    return trim(static_cast<const arrow::LargeBinaryArray&>(array).GetView(row));
   }
-  return text;
+  if (arrow::is_binary_view_like(array.type_id())) {
+    return trim(static_cast<const arrow::BinaryViewArray&>(array).GetView(row));
+  }
+  if (array.type_id() == arrow::Type::TIMESTAMP) {
+    write_time(static_cast<const arrow::TimestampArray&>(array), row, spare);
+  } else if (!visit_numbers(array, [&](auto values) { spare = fmt::to_string(+values[row]); })) {
+    spare = array.GetScalar(row).ValueOrDie()->ToString();
+  }
+  return spare;
 }
 
 }  // namespace
@@ -78,8 +109,8 @@ std::size_t ArrowBatch::size() const {
   return arrays_.front()->length();
 }
 
-std::string ArrowBatch::text(std::size_t column, std::size_t row) const {
-  return text_at(*arrays_[column], static_cast<std::int64_t>(row));
+std::string_view ArrowBatch::view(std::size_t column, std::size_t row, std::string& spare) const {
+  return text_at(*arrays_[column], static_cast<std::int64_t>(row), spare);
 }
 
 void ArrowBatch::numbers(std::size_t column, std::vector<double>& values) const {
@@ -110,7 +141,8 @@ void ArrowBatch::numbers(std::size_t column, std::vector<double>& values) const 
 void ArrowBatch::find_ids(std::size_t column, const IdIndex& index,
                           std::span<std::uint32_t> found) const {
   const arrow::Array& array = *arrays_[column];
-  const auto look_up = [&](std::size_t row) { return index.find(text(column, row)); };
+  std::string spare;
+  const auto look_up = [&](std::size_t row) { return index.find(view(column, row, spare)); };
   if (array.null_count() == 0 && array.type_id() == arrow::Type::DICTIONARY) {
     const auto& coded = static_cast<const arrow::DictionaryArray&>(array);
     std::vector<std::uint32_t> by_code(coded.dictionary()->length(), IdIndex::unknown);
@@ -136,8 +168,11 @@ void ArrowBatch::find_ids(std::size_t column, const IdIndex& index,
     }
   };
   if (array.null_count() > 0 || !visit_numbers(array, look_up_numbers)) {
+    std::string_view previous;
     for (std::size_t row = 0; row < found.size(); ++row) {
-      found[row] = look_up(row);
+      const std::string_view id = view(column, row, spare);
+      found[row] = !id.empty() && spare.empty() && id == previous ? found[row - 1] : index.find(id);
+      previous = id;
     }
   }
 }

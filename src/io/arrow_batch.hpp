@@ -17,7 +17,8 @@ class ArrowBatch final : public Batch {
 
   [[nodiscard]] std::size_t size() const override;
   [[nodiscard]] std::size_t row_number(std::size_t row) const override { return first_row_ + row; }
-  [[nodiscard]] std::string text(std::size_t column, std::size_t row) const override;
+  [[nodiscard]] std::string_view view(std::size_t column, std::size_t row,
+                                      std::string& spare) const override;
   void numbers(std::size_t column, std::vector<double>& values) const override;
 
  private:

@@ -3,14 +3,14 @@
 #include <arrow/result.h>
 #include <arrow/status.h>
 
-#include <filesystem>
 #include <utility>
 
+#include "cityties/input.hpp"
 #include "core/refuse.hpp"
 
 namespace cityties::io {
 
-inline void require_ok(const arrow::Status& status, const std::filesystem::path& file) {
+inline void require_ok(const arrow::Status& status, const Input& file) {
   if (!status.ok()) {
     refuse("{} cannot be read: {}. Check that it is whole, or save it again.", file.string(),
            status.message());
@@ -18,7 +18,7 @@ inline void require_ok(const arrow::Status& status, const std::filesystem::path&
 }
 
 template <class T>
-T value_of(arrow::Result<T> result, const std::filesystem::path& file) {
+T value_of(arrow::Result<T> result, const Input& file) {
   require_ok(result.status(), file);
   return std::move(result).ValueUnsafe();
 }

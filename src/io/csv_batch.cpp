@@ -104,10 +104,6 @@ std::size_t CsvBatch::row_number(std::size_t row) const {
   return number;
 }
 
-std::string CsvBatch::text(std::size_t column, std::size_t row) const {
-  return std::string(cell(column, row));
-}
-
 void CsvBatch::find_ids(std::size_t column, const IdIndex& index,
                         std::span<std::uint32_t> found) const {
   for (std::size_t row = 0; row < size(); ++row) {

@@ -31,7 +31,10 @@ class CsvBatch final : public Batch {
 
   [[nodiscard]] std::size_t size() const override { return kept_.size(); }
   [[nodiscard]] std::size_t row_number(std::size_t row) const override;
-  [[nodiscard]] std::string text(std::size_t column, std::size_t row) const override;
+  [[nodiscard]] std::string_view view(std::size_t column, std::size_t row,
+                                      std::string& /*spare*/) const override {
+    return cell(column, row);
+  }
   void numbers(std::size_t column, std::vector<double>& values) const override;
 
  private:

@@ -123,8 +123,7 @@ std::string_view clean_cell(std::string_view cell) {
   return has_hidden_quotes ? trimmed.substr(1, trimmed.size() - 2) : trimmed;
 }
 
-CsvLayout find_layout(std::string_view head, const TableHints& hints,
-                      const std::filesystem::path& file) {
+CsvLayout find_layout(std::string_view head, const TableHints& hints, const Input& file) {
   Candidate best;
   for (const char delimiter : {'\t', ';', '|', ','}) {
     if (delimiter != ',' && head.find(delimiter) == std::string_view::npos) {

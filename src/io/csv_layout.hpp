@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,8 +22,7 @@ struct CsvLayout {
 };
 
 /// `head` is the start of the file, up to the end of a row.
-CsvLayout find_layout(std::string_view head, const TableHints& hints,
-                      const std::filesystem::path& file);
+CsvLayout find_layout(std::string_view head, const TableHints& hints, const Input& file);
 
 /// A cell without the spaces around it, or the quotes that a space before them hid from the parser.
 std::string_view clean_cell(std::string_view cell);

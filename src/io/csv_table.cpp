@@ -17,7 +17,7 @@ namespace {
 /// Small enough for a block and its parsed copy to stay in a core's own cache.
 constexpr std::size_t block_bytes = std::size_t{128} << 10;
 
-void require_utf8(std::string_view text, const std::filesystem::path& file, std::size_t row) {
+void require_utf8(std::string_view text, const Input& file, std::size_t row) {
   static std::once_flag initialised;
   std::call_once(initialised, arrow::util::InitializeUTF8);
   const auto is_valid = [](std::string_view part) {
@@ -49,8 +49,9 @@ std::size_t count_lines(std::string_view text) {
 
 }  // namespace
 
-CsvTable::CsvTable(const std::filesystem::path& file, const TableHints& hints)
-    : Table(file), blocks_(file) {
+CsvTable::CsvTable(const Input& file, TextBlocks blocks, const TableHints& hints,
+                   std::vector<Outline> outlines)
+    : Table(file), blocks_(std::move(blocks)), outlines_(std::move(outlines)) {
   constexpr std::size_t head_lines = 4;
   std::string block;
   while (count_lines(head_) < head_lines && blocks_.next(block, block_bytes)) {

@@ -13,7 +13,7 @@ namespace cityties {
 namespace {
 
 struct Curve {
-  std::filesystem::path file;
+  Input file;
   double population = 0;
   std::map<Duration, double> ties{};
 };
@@ -26,7 +26,7 @@ std::string as_typed(const std::string& name) {
                                                                                   : name;
 }
 
-void read_curves(const std::filesystem::path& file, DecimalMark decimal_mark, Curves& curves) {
+void read_curves(const Input& file, DecimalMark decimal_mark, Curves& curves) {
   const std::initializer_list<io::WantedColumn> wanted{{"city", {"city"}},
                                                        {"population", {"population"}},
                                                        {"budget", {"budget_min"}},
@@ -76,10 +76,10 @@ std::vector<double> ties_at(const std::string& name, const Curve& curve,
 
 }  // namespace
 
-FitInput read_fit_input(const Context& context, std::span<const std::filesystem::path> curve_files,
-                        const std::filesystem::path& cities, const FitFileOptions& options) {
+FitInput read_fit_input(const Context& context, std::span<const Input> curve_files,
+                        const Input& cities, const FitFileOptions& options) {
   Curves curves;
-  for (const std::filesystem::path& file : curve_files) {
+  for (const Input& file : curve_files) {
     read_curves(file, options.decimal_mark, curves);
   }
   const io::WantedColumn wanted_id{"id", {"city", "id", "name"}, "--id-column", options.id_column};

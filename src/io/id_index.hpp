@@ -11,6 +11,14 @@
 
 namespace cityties::io {
 
+struct TextHash : boost::hash<std::string_view> {
+  using is_transparent = void;
+};
+
+/// Owns its keys, and is searched by views.
+template <class Value>
+using TextMap = boost::unordered_flat_map<std::string, Value, TextHash, std::equal_to<>>;
+
 /// Finds the position of an id, however its accents are encoded. The ids must outlive the index.
 class IdIndex {
  public:

@@ -7,10 +7,10 @@
 
 #include "cityties/files.hpp"
 #include "core/resources.hpp"
+#include "core/vectors.hpp"
 #include "io/geojson.hpp"
 #include "io/network.hpp"
 #include "io/table.hpp"
-#include "travel/selection.hpp"
 
 namespace cityties {
 namespace {
@@ -22,9 +22,9 @@ std::vector<std::uint32_t> rows_for(const Zones& zones, const Zones& other,
   return index.find_all(zones.ids, zones.file.string(), remedy);
 }
 
-bool is_json(const std::filesystem::path& file) {
+bool is_json(const Input& file) {
   std::string start(64, ' ');
-  std::ifstream(file).read(start.data(), std::ssize(start));
+  std::ifstream(file.path()).read(start.data(), std::ssize(start));
   const std::size_t first = start.find_first_not_of(" \t\r\n\xef\xbb\xbf");
   return io::kind_of(file) == io::FileKind::text && first != std::string::npos &&
          start[first] == '{';
@@ -32,10 +32,10 @@ bool is_json(const std::filesystem::path& file) {
 
 }  // namespace
 
-void read_geometry(const Context& context, const std::filesystem::path& file,
-                   const ZoneFileOptions& options, Zones& zones) {
+void read_geometry(const Context& context, const Input& file, const ZoneFileOptions& options,
+                   Zones& zones) {
   if (is_json(file)) {
-    io::read_geojson(file, zones);
+    io::read_geojson(file.path(), zones);
     note(context, fmt::format("Read the zones' {} from {}.",
                               zones.outlines.empty() ? "places" : "outlines", file.string()));
     return;
@@ -49,8 +49,8 @@ void read_geometry(const Context& context, const std::filesystem::path& file,
   zones.places = located.places.select(rows_for(zones, located, "Give each zone a place."));
 }
 
-Zones read_changed_zones(const Context& context, const std::filesystem::path& file,
-                         ZoneFileOptions options, const Zones& base) {
+Zones read_changed_zones(const Context& context, const Input& file, ZoneFileOptions options,
+                         const Zones& base) {
   options.needs_places = Need::no;
   options.group_column.clear();
   const Zones changed = read_zones(context, file, options);

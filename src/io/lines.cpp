@@ -10,8 +10,8 @@
 
 namespace cityties {
 
-RailLines read_lines(const Context& context, std::span<const std::filesystem::path> lines,
-                     const Zones& zones, const LineFileOptions& options) {
+RailLines read_lines(const Context& context, std::span<const Input> lines, const Zones& zones,
+                     const LineFileOptions& options) {
   if (zones.places.empty()) {
     refuse(
         "Stations hang on their nearest zones, but {} has no coordinates. Add lon and lat to it, "
@@ -21,7 +21,7 @@ RailLines read_lines(const Context& context, std::span<const std::filesystem::pa
   io::Nodes stations =
       io::read_nodes(options.stations, zones, options.places, options.decimal_mark);
   RailLines read{.stations = stations.places, .wait = options.wait};
-  for (const std::filesystem::path& file : lines) {
+  for (const Input& file : lines) {
     const std::vector<Link> links =
         io::read_links(context, file,
                        {.unit = options.unit,

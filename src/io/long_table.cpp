@@ -175,7 +175,7 @@ LongColumns find_long_columns(const Table& table, const PairColumnOptions& optio
                                      header[columns[1]], header[columns[2]])};
 }
 
-std::vector<fs::path> tables_in(const fs::path& folder) {
+std::vector<Input> tables_in(const fs::path& folder) {
   std::vector<fs::path> files;
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const std::string name = lowercase(entry->path().filename().string());
@@ -193,10 +193,10 @@ std::vector<fs::path> tables_in(const fs::path& folder) {
     refuse("{} holds no CSV or Parquet file. Check the path.", folder.string());
   }
   std::ranges::sort(files);
-  return files;
+  return {files.begin(), files.end()};
 }
 
-void read_long_tables(const PairReading& reading, std::span<const fs::path> files, Duration unit,
+void read_long_tables(const PairReading& reading, std::span<const Input> files, Duration unit,
                       PairTable& pairs) {
   // Many files are shared among the threads; a few are each read by all of them.
   const int threads = thread_count(reading.context);

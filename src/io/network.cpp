@@ -13,7 +13,7 @@
 namespace cityties {
 namespace io {
 
-Nodes read_nodes(const std::filesystem::path& file, const Zones& zones, const PlaceOptions& options,
+Nodes read_nodes(const Input& file, const Zones& zones, const PlaceOptions& options,
                  DecimalMark decimal_mark) {
   const WantedColumn wanted_id{
       "id", {"id", "osmid", "node_id", "node", "station_id", "stop_id", "station", "name"}};
@@ -36,18 +36,18 @@ Nodes read_nodes(const std::filesystem::path& file, const Zones& zones, const Pl
   return nodes;
 }
 
-std::vector<Link> read_links(const Context& context, const std::filesystem::path& file,
+std::vector<Link> read_links(const Context& context, const Input& file,
                              const PairColumnOptions& options, std::vector<std::string>& ids,
                              const std::string& ids_owner) {
   const auto table = open_table(file, long_table_hints(options));
   const LongColumns columns = find_long_columns(*table, options, UsualUnit::none);
   const std::array ends{columns.origin_destination_time[0], columns.origin_destination_time[1]};
   const std::size_t time = columns.origin_destination_time[2];
-  const Records records(*table, {ends[0], ends[1]}, {time});
+  const Records records(*table, {}, {time}, {ends[0], ends[1]});
 
   if (ids_owner.empty()) {
     for (const std::size_t end : ends) {
-      std::ranges::copy(records.filled_texts(end), std::back_inserter(ids));
+      std::ranges::copy(records.coded(end).texts, std::back_inserter(ids));
     }
     std::ranges::sort(ids);
     ids.erase(std::ranges::unique(ids).begin(), ids.end());
@@ -94,8 +94,8 @@ void require_same_spot(const NetworkFile& network, const Zones& zones, std::uint
 
 }  // namespace
 
-NetworkFile read_network(const Context& context, const std::filesystem::path& links,
-                         const Zones& zones, const NetworkFileOptions& options) {
+NetworkFile read_network(const Context& context, const Input& links, const Zones& zones,
+                         const NetworkFileOptions& options) {
   NetworkFile read{.file = links};
   std::string ids_owner;
   if (!options.nodes.empty()) {

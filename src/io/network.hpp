@@ -2,7 +2,6 @@
 
 // What street networks and rail lines share: a table of links, and a table of the places they join.
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,12 +17,12 @@ struct Nodes {
 };
 
 /// The coordinates must be of the kind that the zones have, if they have any.
-Nodes read_nodes(const std::filesystem::path& file, const Zones& zones, const PlaceOptions& options,
+Nodes read_nodes(const Input& file, const Zones& zones, const PlaceOptions& options,
                  DecimalMark decimal_mark);
 
 /// Ends that are not among `ids` are refused as not among `ids_owner`, or are added if that is
 /// empty.
-std::vector<Link> read_links(const Context& context, const std::filesystem::path& file,
+std::vector<Link> read_links(const Context& context, const Input& file,
                              const PairColumnOptions& options, std::vector<std::string>& ids,
                              const std::string& ids_owner);
 

@@ -10,6 +10,7 @@
 
 #include "core/text.hpp"
 #include "io/arrow_status.hpp"
+#include "io/table.hpp"
 
 namespace cityties::io {
 namespace {
@@ -62,7 +63,7 @@ std::optional<Numbers> view_as(std::string_view type, std::string_view bytes) {
 
 }  // namespace
 
-NpyArray parse_npy(std::string_view bytes, const std::string& name) {
+Array parse_npy(std::string_view bytes, const std::string& name) {
   // The magic, two bytes of version, and the header's length: 2 bytes in version 1, later 4.
   const std::size_t length_at = magic.size() + 2;
   const bool has_start = bytes.starts_with(magic) && bytes.size() >= length_at + 4;
@@ -101,15 +102,6 @@ NpyArray parse_npy(std::string_view bytes, const std::string& name) {
           .column_major = trim(entry(header, "'fortran_order'", ':', ',')).starts_with("True")};
 }
 
-NpyArray map_npy(const std::filesystem::path& file) {
-  const auto mapped =
-      value_of(arrow::io::MemoryMappedFile::Open(file, arrow::io::FileMode::READ), file);
-  const auto bytes = value_of(mapped->ReadAt(0, value_of(mapped->GetSize(), file)), file);
-  NpyArray array = parse_npy(static_cast<std::string_view>(*bytes), file.string());
-  array.owner = bytes;
-  return array;
-}
-
 MatrixSink start_npy_matrix(OutputFile& file, std::size_t zones) {
   constexpr std::size_t total_bytes = 128;
   constexpr std::size_t length = total_bytes - magic.size() - 4;
@@ -122,3 +114,18 @@ MatrixSink start_npy_matrix(OutputFile& file, std::size_t zones) {
 }
 
 }  // namespace cityties::io
+
+cityties::Array cityties::read_array(const Input& input) {
+  if (io::kind_of(input) != io::FileKind::array) {
+    refuse("{} is not a NumPy array. Save it with numpy.save.", input.string());
+  }
+  if (input.in_memory()) {
+    return *input.array();
+  }
+  const auto mapped = io::value_of(
+      arrow::io::MemoryMappedFile::Open(input.path(), arrow::io::FileMode::READ), input);
+  const auto bytes = io::value_of(mapped->ReadAt(0, io::value_of(mapped->GetSize(), input)), input);
+  Array array = io::parse_npy(static_cast<std::string_view>(*bytes), input.string());
+  array.owner = bytes;
+  return array;
+}

@@ -44,11 +44,11 @@ LongColumns find_long_columns(const Table& table, const PairColumnOptions& optio
                               UsualUnit usual);
 
 /// The tables in a folder and below it, in order, without hidden files and writers' markers.
-std::vector<std::filesystem::path> tables_in(const std::filesystem::path& folder);
+std::vector<Input> tables_in(const std::filesystem::path& folder);
 
 /// Every file must have its times in `unit`.
-void read_long_tables(const PairReading& reading, std::span<const std::filesystem::path> files,
-                      Duration unit, PairTable& pairs);
+void read_long_tables(const PairReading& reading, std::span<const Input> files, Duration unit,
+                      PairTable& pairs);
 
 /// Returns how its rows and columns were matched to zones, for the note on what was read.
 std::string read_square_table(const PairReading& reading, CsvTable& table, PairTable& pairs);

@@ -21,8 +21,8 @@ namespace {
 /// dictionaries, so an id is looked up once per batch instead of once per row.
 class ParquetTable final : public Table {
  public:
-  explicit ParquetTable(const std::filesystem::path& file)
-      : Table(file), input_(value_of(arrow::io::ReadableFile::Open(file), file)) {
+  explicit ParquetTable(const Input& file)
+      : Table(file), input_(value_of(arrow::io::ReadableFile::Open(file.path()), file)) {
     parquet::arrow::FileReaderBuilder builder;
     require_ok(builder.Open(input_), file);
     metadata_ = builder.raw_reader()->metadata();
@@ -99,7 +99,7 @@ class ParquetTable final : public Table {
 
 }  // namespace
 
-std::unique_ptr<Table> open_parquet(const std::filesystem::path& file) {
+std::unique_ptr<Table> open_parquet(const Input& file) {
   return std::make_unique<ParquetTable>(file);
 }
 

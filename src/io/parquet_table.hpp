@@ -1,12 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
 #include "io/table.hpp"
 
 namespace cityties::io {
 
-std::unique_ptr<Table> open_parquet(const std::filesystem::path& file);
+std::unique_ptr<Table> open_parquet(const Input& file);
 
 }  // namespace cityties::io

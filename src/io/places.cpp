@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/refuse.hpp"
+#include "core/vectors.hpp"
 #include "travel/geometry.hpp"
 
 namespace cityties::io {
@@ -55,12 +56,6 @@ double metres_per(CoordinateUnit unit) {
     return 0.3048;
   }
   return unit == CoordinateUnit::kilometres ? 1000 : 1;
-}
-
-double median(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
 }
 
 }  // namespace
@@ -128,7 +123,7 @@ Places read_places(const Records& records, PlaceColumns columns, const PlaceOpti
 void require_near(std::vector<double> metres, const Places& places, const Places& targets,
                   const std::string& places_name, const std::string& targets_name) {
   constexpr double far_m = 20'000;
-  const double typical = median(std::move(metres));
+  const double typical = median_of(std::move(metres));
   if (typical <= far_m) {
     return;
   }
@@ -139,7 +134,7 @@ void require_near(std::vector<double> metres, const Places& places, const Places
                            &Nearest::metres);
   }
   refuse("Half of {} lie {:.0f} km or more from {}. {}", places_name, typical / 1000, targets_name,
-         !if_swapped.empty() && median(if_swapped) <= far_m
+         !if_swapped.empty() && median_of(if_swapped) <= far_m
              ? "They meet if one file's two coordinates are swapped: exchange those columns' names."
              : "Check that both are of the same city, in the same coordinates.");
 }

@@ -7,17 +7,38 @@
 #include <set>
 
 #include "core/refuse.hpp"
+#include "core/vectors.hpp"
 #include "io/numbers.hpp"
 #include "io/unicode.hpp"
-#include "travel/selection.hpp"
 
 namespace cityties::io {
+namespace {
+
+using Codes = TextMap<std::uint32_t>;
+
+void append_codes(const Batch& batch, std::size_t index, Codes& codes, CodedColumn& column) {
+  std::string spare;
+  for (std::size_t row = 0; row < batch.size(); ++row) {
+    const std::string_view text = batch.view(index, row, spare);
+    const auto [entry, is_new] = codes.try_emplace(text, column.texts.size());
+    if (is_new) {
+      column.texts.emplace_back(text);
+    }
+    column.codes.push_back(entry->second);
+  }
+}
+
+}  // namespace
 
 Records::Records(Table& table, const std::vector<std::size_t>& text_columns,
-                 const std::vector<std::size_t>& number_columns)
-    : table_(table), texts_(table.header().size()), numbers_(table.header().size()) {
+                 const std::vector<std::size_t>& number_columns,
+                 const std::vector<std::size_t>& coded_columns)
+    : table_(table), texts_(table.header().size()), numbers_(texts_.size()), coded_(texts_.size()) {
   std::vector<std::size_t> columns = text_columns;
   columns.insert(columns.end(), number_columns.begin(), number_columns.end());
+  const std::size_t first_coded = columns.size();
+  columns.insert(columns.end(), coded_columns.begin(), coded_columns.end());
+  std::vector<Codes> codes(coded_columns.size());
   std::vector<double> values;
   const auto append = [&](const Batch& batch, std::size_t /*thread*/) {
     for (std::size_t row = 0; row < batch.size(); ++row) {
@@ -30,10 +51,15 @@ Records::Records(Table& table, const std::vector<std::size_t>& text_columns,
         texts.push_back(batch.text(i, row));
       }
     }
-    for (std::size_t i = text_columns.size(); i < columns.size(); ++i) {
+    for (std::size_t i = text_columns.size(); i < first_coded; ++i) {
       if (std::vector<double>& numbers = numbers_[columns[i]]; numbers.size() < size()) {
         batch.numbers(i, values);
         numbers.insert(numbers.end(), values.begin(), values.end());
+      }
+    }
+    for (std::size_t i = first_coded; i < columns.size(); ++i) {
+      if (coded_[columns[i]].codes.size() < size()) {
+        append_codes(batch, i, codes[i - first_coded], coded_[columns[i]]);
       }
     }
   };
@@ -69,20 +95,18 @@ const std::vector<std::string>& Records::filled_texts(std::size_t column) const 
 }
 
 std::vector<std::uint32_t> Records::positions(std::size_t column, const IdIndex& index) const {
-  std::vector<std::uint32_t> found;
-  std::vector<std::string> strangers;
-  std::set<std::string_view> named;
-  for (const std::string& id : filled_texts(column)) {
-    found.push_back(index.find(id));
-    if (found.back() == IdIndex::unknown && named.insert(id).second) {
-      strangers.push_back(id);
-    }
+  const auto& [texts, codes] = coded_[column];
+  const auto first_place_of = [&](const std::string& text) {
+    return place(column, std::ranges::find(codes, &text - texts.data()) - codes.begin());
+  };
+  if (const auto blank = std::ranges::find(texts, ""); blank != texts.end()) {
+    refuse("{}: the id is blank. Fill it in, or remove the row.", first_place_of(*blank));
   }
-  if (!strangers.empty()) {
-    index.refuse_unknown(place(column, std::ranges::find(found, IdIndex::unknown) - found.begin()),
-                         strangers, "Add them there, or correct them here.");
-  }
-  return found;
+  const auto stranger = std::ranges::find(texts, IdIndex::unknown,
+                                          [&](const std::string& id) { return index.find(id); });
+  return pick(index.find_all(texts, stranger != texts.end() ? first_place_of(*stranger) : "",
+                             "Add them there, or correct them here."),
+              codes);
 }
 
 Labels Records::labels(std::size_t column) const {

@@ -9,14 +9,22 @@
 
 namespace cityties::io {
 
+/// A column of texts that repeat, each held once.
+struct CodedColumn {
+  std::vector<std::string> texts;
+  /// [row]
+  std::vector<std::uint32_t> codes;
+};
+
 /// Some columns of a table that is small enough to hold whole.
 class Records {
  public:
   /// Columns are named by their positions in the table's header, here and in the methods.
   Records(Table& table, const std::vector<std::size_t>& text_columns,
-          const std::vector<std::size_t>& number_columns);
+          const std::vector<std::size_t>& number_columns,
+          const std::vector<std::size_t>& coded_columns = {});
 
-  /// Drops all other rows.
+  /// Drops all other rows of the texts and numbers.
   void keep(std::span<const std::uint32_t> rows);
 
   [[nodiscard]] const Table& table() const { return table_; }
@@ -28,6 +36,8 @@ class Records {
     return numbers_[column];
   }
 
+  [[nodiscard]] const CodedColumn& coded(std::size_t column) const { return coded_[column]; }
+
   /// As a spreadsheet would number it.
   [[nodiscard]] std::size_t row_number(std::size_t row) const { return row_numbers_[row]; }
 
@@ -37,7 +47,8 @@ class Records {
   /// The column's texts. Refuses if any is blank.
   [[nodiscard]] const std::vector<std::string>& filled_texts(std::size_t column) const;
 
-  /// The position of each text among some ids. Refuses, naming them, if any is not there.
+  /// Of a coded column: the position of each cell among some ids. Refuses, naming them, if any is
+  /// blank or not there.
   [[nodiscard]] std::vector<std::uint32_t> positions(std::size_t column,
                                                      const IdIndex& index) const;
 
@@ -57,6 +68,7 @@ class Records {
   std::vector<std::size_t> row_numbers_;
   std::vector<std::vector<std::string>> texts_;
   std::vector<std::vector<double>> numbers_;
+  std::vector<CodedColumn> coded_;
 };
 
 }  // namespace cityties::io

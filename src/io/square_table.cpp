@@ -30,7 +30,7 @@ bool is_number(const std::string& text) {
   return read_number(text, DecimalMark::point) || read_number(text, DecimalMark::comma);
 }
 
-std::size_t count_rows_below_first(const std::filesystem::path& file) {
+std::size_t count_rows_below_first(const Input& file) {
   CsvTable table(file, {});
   std::vector<std::size_t> columns(table.header().size());
   std::iota(columns.begin(), columns.end(), 0);

@@ -7,6 +7,7 @@
 
 #include "core/refuse.hpp"
 #include "io/csv_table.hpp"
+#include "io/memory_table.hpp"
 #include "io/parquet_table.hpp"
 
 namespace cityties::io {
@@ -36,13 +37,16 @@ std::string Batch::place(std::size_t column, std::size_t row) const {
                      table_.header()[columns_[column]]);
 }
 
-FileKind kind_of(const std::filesystem::path& file) {
-  std::ifstream stream(file, std::ios::binary);
+FileKind kind_of(const Input& file) {
+  if (file.in_memory()) {
+    return file.array() != nullptr ? FileKind::array : FileKind::memory_table;
+  }
+  std::ifstream stream(file.path(), std::ios::binary);
   if (!stream) {
     refuse("{} cannot be opened: {}. Check the path.", file.string(),
            std::generic_category().message(errno));
   }
-  if (!std::filesystem::is_regular_file(file)) {
+  if (!std::filesystem::is_regular_file(file.path())) {
     refuse("{} is not a plain file. Give the path of one.", file.string());
   }
   std::string magic(6, '\0');
@@ -55,16 +59,18 @@ FileKind kind_of(const std::filesystem::path& file) {
     return FileKind::parquet;
   }
   if (magic == "\x93NUMPY") {
-    return FileKind::npy;
+    return FileKind::array;
   }
   return magic.starts_with("\x1f\x8b") ? FileKind::gzip : FileKind::text;
 }
 
-std::unique_ptr<Table> open_table(const std::filesystem::path& file, const TableHints& hints) {
+std::unique_ptr<Table> open_table(const Input& file, const TableHints& hints) {
   switch (kind_of(file)) {
     case FileKind::parquet:
       return open_parquet(file);
-    case FileKind::npy:
+    case FileKind::memory_table:
+      return open_memory_table(file);
+    case FileKind::array:
       refuse("{} is a NumPy array, where a table with named columns is needed.", file.string());
     default:
       return std::make_unique<CsvTable>(file, hints);

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <span>
@@ -31,7 +30,14 @@ class Batch {
   [[nodiscard]] virtual std::size_t row_number(std::size_t row) const = 0;
 
   /// Empty where a cell is blank.
-  [[nodiscard]] virtual std::string text(std::size_t column, std::size_t row) const = 0;
+  [[nodiscard]] std::string text(std::size_t column, std::size_t row) const {
+    std::string spare;
+    return std::string(view(column, row, spare));
+  }
+
+  /// The same without a copy. A text that has to be made is put in `spare`.
+  [[nodiscard]] virtual std::string_view view(std::size_t column, std::size_t row,
+                                              std::string& spare) const = 0;
 
   /// NaN where a cell is blank. Anything else that is not a number is refused.
   virtual void numbers(std::size_t column, std::vector<double>& values) const = 0;
@@ -65,30 +71,46 @@ struct Scan {
 
 class Table {
  public:
-  explicit Table(std::filesystem::path file) : file_(std::move(file)) {}
+  explicit Table(Input file) : file_(std::move(file)) {}
   virtual ~Table() = default;
 
-  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  [[nodiscard]] const Input& file() const { return file_; }
   [[nodiscard]] virtual const std::vector<std::string>& header() const = 0;
+
+  /// Null unless the table has polygons.
+  [[nodiscard]] virtual const Outline* outline(std::size_t /*row_number*/) const { return nullptr; }
 
   /// Reads the table, once. Rows that are blank in all the columns asked for may be left out.
   virtual void scan(const Scan& scan) = 0;
 
  private:
-  std::filesystem::path file_;
+  Input file_;
 };
 
 struct TableHints {
   /// Names that the header may hold, by which it is told from titles above it.
   std::vector<std::string> column_names;
   DecimalMark decimal_mark = DecimalMark::detect;
+  /// For a raster.
+  std::size_t coarsen = 1;
 };
 
-enum class FileKind : std::uint8_t { text, gzip, parquet, npy };
+enum class FileKind : std::uint8_t {
+  text,
+  gzip,
+  parquet,
+  json,
+  hdf5,
+  /// A GeoPackage, Shapefile, workbook or GeoTIFF.
+  gis,
+  /// A .npy file, or an array in memory.
+  array,
+  memory_table,
+};
 
 /// By the file's first bytes. Refuses a file that is missing, or of a kind that is not read.
-FileKind kind_of(const std::filesystem::path& file);
+FileKind kind_of(const Input& file);
 
-std::unique_ptr<Table> open_table(const std::filesystem::path& file, const TableHints& hints);
+std::unique_ptr<Table> open_table(const Input& file, const TableHints& hints);
 
 }  // namespace cityties::io

@@ -1,7 +1,9 @@
 #include "io/text_blocks.hpp"
 
+#include <arrow/buffer.h>
 #include <arrow/io/compressed.h>
 #include <arrow/io/file.h>
+#include <arrow/io/memory.h>
 #include <arrow/util/compression.h>
 
 #include <string_view>
@@ -25,9 +27,9 @@ std::size_t whole_lines_of(std::string_view text) {
 
 }  // namespace
 
-TextBlocks::TextBlocks(std::filesystem::path file) : path_(std::move(file)) {
+TextBlocks::TextBlocks(Input file) : path_(std::move(file)) {
   const bool is_gzip = kind_of(path_) == FileKind::gzip;
-  file_ = value_of(arrow::io::ReadableFile::Open(path_), path_);
+  file_ = value_of(arrow::io::ReadableFile::Open(path_.path()), path_);
   file_bytes_ = value_of(file_->GetSize(), path_);
   text_ = file_;
   if (is_gzip) {
@@ -36,6 +38,12 @@ TextBlocks::TextBlocks(std::filesystem::path file) : path_(std::move(file)) {
     codec_ = codec;
     text_ = value_of(arrow::io::CompressedInputStream::Make(codec.get(), file_), path_);
   }
+}
+
+TextBlocks::TextBlocks(Input file, std::string text)
+    : path_(std::move(file)), file_bytes_(std::ssize(text)) {
+  file_ = std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(std::move(text)));
+  text_ = file_;
 }
 
 bool TextBlocks::next(std::string& block, std::size_t bytes) {

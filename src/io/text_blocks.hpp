@@ -2,13 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <string>
 
+#include "cityties/input.hpp"
+
 namespace arrow::io {
 class InputStream;
-class ReadableFile;
+class RandomAccessFile;
 }  // namespace arrow::io
 
 namespace cityties::io {
@@ -16,7 +17,10 @@ namespace cityties::io {
 /// A text file, gzipped or not, in blocks that end where a line does.
 class TextBlocks {
  public:
-  explicit TextBlocks(std::filesystem::path file);
+  explicit TextBlocks(Input file);
+
+  /// Text that was made from the file.
+  TextBlocks(Input file, std::string text);
 
   /// Replaces `block` with about `bytes` more of the file; false at its end.
   bool next(std::string& block, std::size_t bytes);
@@ -24,8 +28,8 @@ class TextBlocks {
   [[nodiscard]] double share_read() const;
 
  private:
-  std::filesystem::path path_;
-  std::shared_ptr<arrow::io::ReadableFile> file_;
+  Input path_;
+  std::shared_ptr<arrow::io::RandomAccessFile> file_;
   std::shared_ptr<arrow::io::InputStream> text_;
   std::int64_t file_bytes_ = 0;
   std::string unfinished_line_;

@@ -20,7 +20,11 @@ struct Reading {
   std::string description;
 };
 
-Duration require_unit(const fs::path& file, const TimesFileOptions& options) {
+bool is_folder(const Input& input) {
+  return !input.in_memory() && fs::is_directory(input.path());
+}
+
+Duration require_unit(const Input& file, const TimesFileOptions& options) {
   if (!options.columns.unit) {
     refuse("{} does not say what unit its times are in. Add --time-unit s, min or h.",
            file.string());
@@ -30,7 +34,7 @@ Duration require_unit(const fs::path& file, const TimesFileOptions& options) {
 
 /// Runs an engine call, whose refusals know neither the file nor the zones' ids, and adds them.
 template <class Action>
-auto naming(const fs::path& file, const Zones& zones, const Action& action) {
+auto naming(const Input& file, const Zones& zones, const Action& action) {
   try {
     return action();
   } catch (const PairError& error) {
@@ -44,9 +48,9 @@ auto naming(const fs::path& file, const Zones& zones, const Action& action) {
   }
 }
 
-Reading read_npy(const Context& context, const fs::path& file, const Zones& zones,
+Reading read_npy(const Context& context, const Input& file, const Zones& zones,
                  const TimesFileOptions& options) {
-  const io::NpyArray array = io::map_npy(file);
+  const Array array = read_array(file);
   if (array.rows != zones.file_ids.size() || array.columns != array.rows) {
     refuse("{} is {} by {}, but {} has {} zones. Give a row and a column per zone, in its order.",
            file.string(), array.rows, array.columns, zones.file.string(), zones.file_ids.size());
@@ -63,7 +67,7 @@ Reading read_npy(const Context& context, const fs::path& file, const Zones& zone
 }
 
 /// They must be empty, unless they may be a buffer.
-std::vector<std::uint32_t> find_never_origins(const fs::path& file, const Zones& zones,
+std::vector<std::uint32_t> find_never_origins(const Input& file, const Zones& zones,
                                               const PairTable& pairs,
                                               const TimesFileOptions& options) {
   std::vector<std::uint32_t> buffer;
@@ -88,14 +92,13 @@ std::vector<std::uint32_t> find_never_origins(const fs::path& file, const Zones&
   return buffer;
 }
 
-Reading read_pairs(const Context& context, const fs::path& path, const Zones& zones,
+Reading read_pairs(const Context& context, const Input& path, const Zones& zones,
                    const TimesFileOptions& options) {
   const io::IdIndex index(zones.file_ids, "the zones of " + zones.file.string());
   const io::PairReading reading{.context = context, .zones = index, .options = options};
-  const bool is_folder = fs::is_directory(path);
-  const std::vector<fs::path> files = is_folder ? io::tables_in(path) : std::vector{path};
+  const std::vector<Input> files = is_folder(path) ? io::tables_in(path.path()) : std::vector{path};
   const auto first = io::open_table(files.front(), io::long_table_hints(options.columns));
-  auto* square = is_folder || io::is_long(*first, options.columns)
+  auto* square = is_folder(path) || io::is_long(*first, options.columns)
                      ? nullptr
                      : dynamic_cast<io::CsvTable*>(first.get());
 
@@ -111,7 +114,7 @@ Reading read_pairs(const Context& context, const fs::path& path, const Zones& zo
     layout.description = io::read_square_table(reading, *square, pairs);
     layout.unit = require_unit(path, options);
   }
-  if (is_folder) {
+  if (is_folder(path)) {
     layout.description = fmt::format("{} files, {}", files.size(), layout.description);
   }
   std::vector<std::uint32_t> buffer = find_never_origins(path, zones, pairs, options);
@@ -122,9 +125,9 @@ Reading read_pairs(const Context& context, const fs::path& path, const Zones& zo
 
 }  // namespace
 
-TimesFile read_times(const Context& context, const fs::path& path, const Zones& zones,
+TimesFile read_times(const Context& context, const Input& path, const Zones& zones,
                      const TimesFileOptions& options) {
-  const bool is_npy = !fs::is_directory(path) && io::kind_of(path) == io::FileKind::npy;
+  const bool is_npy = !is_folder(path) && io::kind_of(path) == io::FileKind::array;
   Reading reading = naming(
       path, zones, [&] { return (is_npy ? read_npy : read_pairs)(context, path, zones, options); });
 

@@ -5,11 +5,11 @@
 #include "cityties/files.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "core/vectors.hpp"
 #include "io/columns.hpp"
 #include "io/numbers.hpp"
 #include "io/places.hpp"
 #include "io/records.hpp"
-#include "travel/selection.hpp"
 
 namespace cityties {
 namespace {
@@ -128,8 +128,7 @@ Zones read_columns(const Context& context, io::Table& table, const ZoneColumns& 
   return zones;
 }
 
-Zones read_strictly(const Context& context, const std::filesystem::path& file,
-                    const ZoneFileOptions& options) {
+Zones read_strictly(const Context& context, const Input& file, const ZoneFileOptions& options) {
   const io::WantedColumn id{
       "id",
       {"id", "zone_id", "zone", "taz", "geoid", "id_hex", "hex_id", "h3", "code", "osmid"},
@@ -172,8 +171,7 @@ Zones read_strictly(const Context& context, const std::filesystem::path& file,
 
 }  // namespace
 
-Zones read_zones(const Context& context, const std::filesystem::path& file,
-                 const ZoneFileOptions& options) {
+Zones read_zones(const Context& context, const Input& file, const ZoneFileOptions& options) {
   try {
     return read_strictly(context, file, options);
   } catch (const InputError& error) {

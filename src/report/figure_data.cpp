@@ -71,7 +71,7 @@ Json to_json(std::span<const Outline> outlines) {
 }  // namespace
 
 std::string to_json(std::span<const Chart> charts) {
-  constexpr std::array styles{"line", "dashed", "faint", "points", "bars"};
+  constexpr std::array styles{"line", "dashed", "faint", "points", "bars", "crosses", "cells"};
   Json list = Json::array();
   for (const Chart& chart : charts) {
     Json& entry = list.emplace_back(Json{{"title", chart.title},
@@ -79,6 +79,8 @@ std::string to_json(std::span<const Chart> charts) {
                                          {"yTitle", chart.y_title},
                                          {"logarithmic", chart.logarithmic},
                                          {"fromZero", chart.from_zero},
+                                         {"isPlane", chart.is_plane},
+                                         {"colourTitle", chart.colour_title},
                                          {"series", Json::array()},
                                          {"rules", Json::array()}});
     for (const Series& series : chart.series) {
@@ -87,6 +89,8 @@ std::string to_json(std::span<const Chart> charts) {
                                  {"x", packed<float>(series.x)},
                                  {"y", packed<double>(series.y)},
                                  {"errors", packed<float>(series.errors)},
+                                 {"values", packed<float>(series.values)},
+                                 {"sizes", packed<float>(series.sizes)},
                                  {"labels", series.labels},
                                  {"colour", series.colour}});
     }

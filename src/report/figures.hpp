@@ -12,7 +12,7 @@
 
 namespace cityties::report {
 
-enum class Style : std::uint8_t { line, dashed, faint, points, bars };
+enum class Style : std::uint8_t { line, dashed, faint, points, bars, crosses, cells };
 
 struct Series {
   /// Left out of the legend if empty.
@@ -27,6 +27,9 @@ struct Series {
   std::vector<std::string> labels{};
   /// Into the palette: blue, orange, green, purple, light blue, yellow; -1 is grey.
   int colour = 0;
+  /// For each point or cell, if they are to differ: what sets its colour, and its diameter.
+  std::vector<double> values{};
+  std::vector<double> sizes{};
 };
 
 /// A vertical line, such as at a chosen budget.
@@ -43,6 +46,10 @@ struct Chart {
   std::vector<Rule> rules{};
   bool logarithmic = false;
   bool from_zero = false;
+  /// With equal scales and no axes.
+  bool is_plane = false;
+  /// Of the series' values. Without it there is no colour bar.
+  std::string colour_title{};
 };
 
 enum class Colours : std::uint8_t {

@@ -116,10 +116,10 @@ void Page::maps(const MapGroup& group) {
   body_ += data_block("maps", to_json(group));
 }
 
-void Page::write(io::OutputFile& file) const {
+void Page::write(const std::function<void(std::string_view)>& take) const {
   // The policy forbids every request, so the page cannot come to depend on a network or leak to
   // one.
-  file.write(fmt::format(R"(<!DOCTYPE html>
+  take(fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -132,15 +132,15 @@ void Page::write(io::OutputFile& file) const {
 <body>
 <main>
 )",
-                         title_, style_sheet()));
-  file.write(body_);
-  file.write("</main>\n");
+                   title_, style_sheet()));
+  take(body_);
+  take("</main>\n");
   for (const std::string_view script : scripts()) {
-    file.write("<script>\n");
-    file.write(script);
-    file.write("\n</script>\n");
+    take("<script>\n");
+    take(script);
+    take("\n</script>\n");
   }
-  file.write("</body>\n</html>\n");
+  take("</body>\n</html>\n");
 }
 
 }  // namespace cityties::report

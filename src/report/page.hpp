@@ -1,12 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cityties/files.hpp"
-#include "io/output.hpp"
 #include "report/figures.hpp"
 
 namespace cityties::report {
@@ -42,7 +42,8 @@ class Page {
   void set_zones(const Zones& zones);
   void maps(const MapGroup& group);
 
-  void write(io::OutputFile& file) const;
+  /// Hands over the HTML, a piece at a time.
+  void write(const std::function<void(std::string_view)>& take) const;
 
  private:
   void element(std::string_view tag, std::string_view text, std::string_view css_class = {});

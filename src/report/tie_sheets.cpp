@@ -7,7 +7,7 @@
 #include <functional>
 #include <numeric>
 
-#include "travel/selection.hpp"
+#include "core/vectors.hpp"
 
 namespace cityties::report {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/refuse.hpp"
-#include "travel/selection.hpp"
+#include "core/vectors.hpp"
 
 namespace cityties {
 

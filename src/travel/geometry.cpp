@@ -9,7 +9,7 @@
 
 #include "cityties/network.hpp"
 #include "core/refuse.hpp"
-#include "travel/selection.hpp"
+#include "core/vectors.hpp"
 
 namespace cityties {
 namespace {
@@ -103,6 +103,35 @@ double metres_between(const Position& from, const Position& to, Coordinates coor
     return chord;
   }
   return 2 * earth_radius_m * std::asin(std::min(1.0, chord / (2 * earth_radius_m)));
+}
+
+std::vector<PlanePoint> kilometres_about(const Places& places, std::optional<std::size_t> centre) {
+  check_places(places);
+  if (places.empty()) {
+    return {};
+  }
+  const std::vector<std::uint32_t> all = indices_below(places.size());
+  const PlanePoint middle{median_of(places.x), median_of(places.y)};
+  const std::size_t home = centre.value_or(std::ranges::min(all, {}, [&](std::size_t place) {
+    return std::hypot(places.x[place] - middle.x, places.y[place] - middle.y);
+  }));
+  return collect<PlanePoint>(all, [&](std::size_t place) {
+    if (places.coordinates == Coordinates::metres) {
+      return PlanePoint{(places.x[place] - places.x[home]) / 1000,
+                        (places.y[place] - places.y[home]) / 1000};
+    }
+    constexpr double radians = std::numbers::pi / 180;
+    const double east = (places.x[place] - places.x[home]) * radians;
+    const double from = places.y[home] * radians;
+    const double to = places.y[place] * radians;
+    const double bearing =
+        std::atan2(std::sin(east) * std::cos(to),
+                   std::cos(from) * std::sin(to) - std::sin(from) * std::cos(to) * std::cos(east));
+    const double km =
+        metres_between(position_of(places, home), position_of(places, place), places.coordinates) /
+        1000;
+    return PlanePoint{km * std::sin(bearing), km * std::cos(bearing)};
+  });
 }
 
 double walking_seconds(double metres) {

@@ -9,12 +9,12 @@
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "core/vectors.hpp"
 #include "cpu/lines.hpp"
 #include "paths/dijkstra.hpp"
 #include "travel/geometry.hpp"
 #include "travel/network.hpp"
 #include "travel/points.hpp"
-#include "travel/selection.hpp"
 #include "travel/source.hpp"
 
 namespace cityties {

@@ -6,11 +6,11 @@
 
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "core/vectors.hpp"
 #include "cpu/sweep.hpp"
 #include "paths/hierarchy.hpp"
 #include "paths/sweep.hpp"
 #include "travel/geometry.hpp"
-#include "travel/selection.hpp"
 #include "travel/source.hpp"
 
 namespace cityties {

@@ -8,9 +8,9 @@
 
 #include "core/quantity.hpp"
 #include "core/refuse.hpp"
+#include "core/vectors.hpp"
 #include "cpu/speed_model.hpp"
 #include "travel/points.hpp"
-#include "travel/selection.hpp"
 #include "travel/source.hpp"
 
 namespace cityties {

@@ -11,8 +11,8 @@
 namespace cityties {
 
 PairError::PairError(std::uint32_t origin, std::uint32_t destination, const std::string& fault)
-    : InputError(fmt::format("The pair from zone {} to zone {} (counting from 0) {}", origin,
-                             destination, fault)),
+    : InputError(
+          fmt::format("The pair from {} to {} (counting from 0) {}", origin, destination, fault)),
       origin(origin),
       destination(destination),
       fault(fault) {}

@@ -22,10 +22,11 @@ cublasStatus_t cublasSetStream_v2(cublasHandle_t handle, cudaStream_t stream) {
   return CUBLAS_STATUS_SUCCESS;
 }
 
-cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t, cublasOperation_t, int m,
-                              int n, int k, const double* alpha, const double* a, int lda,
+cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t of_a, cublasOperation_t of_b,
+                              int m, int n, int k, const double* alpha, const double* a, int lda,
                               const double* b, int ldb, const double* beta, double* c, int ldc) {
-  if (lda < m || ldb < k || ldc < m) {
+  const bool transposed = of_a == CUBLAS_OP_T;
+  if (of_b != CUBLAS_OP_N || lda < (transposed ? k : m) || ldb < k || ldc < m) {
     return CUBLAS_STATUS_INVALID_VALUE;
   }
   simt::enqueue(handle->stream, [=, scale = *alpha, kept = *beta] {
@@ -33,7 +34,7 @@ cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t, cublasOp
       for (int row = 0; row < m; ++row) {
         double sum = 0;
         for (int i = 0; i < k; ++i) {
-          sum += a[row + i * lda] * b[i + column * ldb];
+          sum += a[transposed ? i + row * lda : row + i * lda] * b[i + column * ldb];
         }
         double& entry = c[row + column * ldc];
         entry = scale * sum + (kept == 0 ? 0 : kept * entry);

@@ -8,9 +8,9 @@
 #include <random>
 
 #include "cityties/ties.hpp"
+#include "core/vectors.hpp"
 #include "support/cities.hpp"
 #include "support/expect.hpp"
-#include "travel/selection.hpp"
 
 namespace cityties::test {
 namespace {

@@ -118,7 +118,7 @@ TEST(StoredMatrixOnCpu, RefusesWhatCannotBeTimes) {
     return [=] { return stored_matrix({}, view); };
   };
   EXPECT_TRUE(is_refused(storing(view_of<float>({0, 0, 0, 0}, 2)), "Every time is 0"));
-  EXPECT_TRUE(is_refused(storing(view_of<float>({0, 1, -2.5, 0}, 2)), "from zone 1 to zone 0"));
+  EXPECT_TRUE(is_refused(storing(view_of<float>({0, 1, -2.5, 0}, 2)), "from 1 to 0"));
   EXPECT_TRUE(is_refused(storing(view_of<double>({0, -never, 1, 0}, 2)), "negative"));
   EXPECT_TRUE(is_refused(storing(view_of<float>({0, 1, 1}, 2)), "2 zones need 4"));
   EXPECT_TRUE(is_refused(storing(view_of<float>({}, 0)), "There are 0 zones"));

@@ -10,7 +10,7 @@
 #include "cityties/speed_model.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "travel/selection.hpp"
+#include "core/vectors.hpp"
 
 namespace cityties::cli {
 namespace {
@@ -47,13 +47,6 @@ CityArguments completed(CityArguments arguments, Duration longest_budget) {
 
 }  // namespace
 
-std::vector<std::filesystem::path> CityArguments::files() const {
-  std::vector<std::filesystem::path> files{zones,   geometry, times,
-                                           network, nodes,    line_options.stations};
-  files.insert(files.end(), lines.begin(), lines.end());
-  return files;
-}
-
 City::City(const Context& context, CityArguments arguments, Duration longest_budget)
     : context_(context),
       arguments_(completed(std::move(arguments), longest_budget)),
@@ -78,13 +71,13 @@ City::City(const Context& context, CityArguments arguments, Duration longest_bud
   }
 }
 
-TimesFile City::read_stored_times(const std::filesystem::path& file) const {
+TimesFile City::read_stored_times(const Input& file) const {
   return read_times(context_, file, zones_, arguments_.times_options);
 }
 
 /// A time that only one file leaves out would fall to 0 there, and pass for a gain or a loss.
 void City::require_own_times_alike(const StoredTimes& base, const StoredTimes& changed,
-                                   const std::filesystem::path& file) const {
+                                   const Input& file) const {
   if (base.own_times_missing + changed.own_times_missing == 0) {
     return;
   }
@@ -119,7 +112,7 @@ TravelTimes City::compute_times() const {
                                   : attach_zones(context_, file, zones_, arguments_.attach));
 }
 
-RailLines City::read_rail(std::span<const std::filesystem::path> files) const {
+RailLines City::read_rail(std::span<const Input> files) const {
   if (files.empty()) {
     return {};
   }

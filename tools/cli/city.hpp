@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <span>
 #include <vector>
@@ -43,11 +42,11 @@ class City {
   [[nodiscard]] TieOptions complete(TieOptions options) const;
 
  private:
-  [[nodiscard]] TimesFile read_stored_times(const std::filesystem::path& file) const;
+  [[nodiscard]] TimesFile read_stored_times(const Input& file) const;
   void require_own_times_alike(const StoredTimes& base, const StoredTimes& changed,
-                               const std::filesystem::path& file) const;
+                               const Input& file) const;
   [[nodiscard]] TravelTimes compute_times() const;
-  [[nodiscard]] RailLines read_rail(std::span<const std::filesystem::path> files) const;
+  [[nodiscard]] RailLines read_rail(std::span<const Input> files) const;
 
   const Context& context_;
   CityArguments arguments_;

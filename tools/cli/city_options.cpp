@@ -6,40 +6,32 @@ namespace {
 
 void add_zones(CLI::App& command, CityArguments& city) {
   start_group(command, "Zones");
-  add_path(command, "--zones", city.zones, "A table with each zone's id and population")
+  add_input(command, "--zones", city.zones, "A table with each zone's id and population")
       ->required();
   add_column(command, "--id-column", city.zone_options.id_column, "The zones' ids");
   add_column(command, "--population-column", city.zone_options.population_column, "Their people");
-  PlaceOptions& places = city.zone_options.places;
-  add_column(command, "--x-column", places.x_column, "Their longitude or easting");
-  add_column(command, "--y-column", places.y_column, "Their latitude or northing");
-  add_choice<std::optional<CoordinateUnit>>(command, "--coordinate-unit", places.unit,
-                                            {{"m", CoordinateUnit::metres},
-                                             {"km", CoordinateUnit::kilometres},
-                                             {"ft", CoordinateUnit::feet},
-                                             {"deg", CoordinateUnit::degrees}},
-                                            "Of x and y; metres by default");
+  add_places(command, city.zone_options.places);
   add_decimal_mark(command, city.columns.decimal_mark);
-  add_path(command, "--geometry", city.geometry,
-           "The zones' polygons as GeoJSON, or a table of their places");
+  add_input(command, "--geometry", city.geometry,
+            "The zones' polygons as GeoJSON, or a table of their places");
   CLI::Option* residents = command.add_flag("--residents", city.residents,
                                             "Scatter the zones' people and take each on their own");
   add_column(command, "--area-column", city.zone_options.area_column,
              "The zones' square kilometres")
       ->needs(residents);
-  command.add_option("--seed", city.seed, "For random draws; 1 by default")->type_name("N");
+  add_count(command, "--seed", city.seed, "For random draws; 1 by default");
 }
 
 void add_sources(CLI::App& command, CityArguments& city) {
   start_group(command, "Travel times, from one of the first three");
   CLI::Option* times =
-      add_path(command, "--times", city.times,
-               "A long table (CSV, gzip, Parquet, or a folder of them), a square CSV or a .npy");
+      add_input(command, "--times", city.times,
+                "A long table (CSV, gzip, Parquet, or a folder of them), a square CSV or a .npy");
   add_parsed(command, "--speed", "SPEED",
              "40km/h; the paper's v0 to v3; or speeds for 1, 2, 4... km, such as 4,15,33",
              [&](std::string_view text) { city.speeds = parse_speeds(text); });
   CLI::Option* network =
-      add_path(command, "--network", city.network, "A table of one-way links and their times");
+      add_input(command, "--network", city.network, "A table of one-way links and their times");
 
   PairColumnOptions& columns = city.columns;
   add_column(command, "--origin-column", columns.origin_column,
@@ -62,8 +54,8 @@ void add_sources(CLI::App& command, CityArguments& city) {
       ->needs(times);
 
   start_group(command, "With --network");
-  add_path(command, "--nodes", city.nodes,
-           "The nodes' ids and coordinates, for zones that walk there")
+  add_input(command, "--nodes", city.nodes,
+            "The nodes' ids and coordinates, for zones that walk there")
       ->needs(network);
   add_choice(command, "--attach", city.attach,
              {{"auto", Attach::automatic}, {"id", Attach::by_id}, {"walk", Attach::by_walking}},
@@ -74,10 +66,8 @@ void add_sources(CLI::App& command, CityArguments& city) {
 void add_lines(CLI::App& command, CityArguments& city) {
   LineFileOptions& options = city.line_options;
   start_group(command, "Rail lines, on top of any source");
-  add_parsed(command, "--line", "PATH", "One-way links between stations; may be repeated",
-             [&](std::string_view text) { city.lines.emplace_back(text); })
-      ->take_all();
-  add_path(command, "--stations", options.stations, "The stations' ids and coordinates");
+  add_inputs(command, "--line", city.lines, "One-way links between stations; may be repeated");
+  add_input(command, "--stations", options.stations, "The stations' ids and coordinates");
   add_parsed(command, "--wait", "TIME", "Added once to each trip by rail; 0 by default",
              [&](std::string_view text) { options.wait = parse_duration(text); });
   add_parsed(command, "--line-time-unit", "s|min|h", "Needed unless the column's name gives it",
@@ -85,6 +75,17 @@ void add_lines(CLI::App& command, CityArguments& city) {
 }
 
 }  // namespace
+
+void add_places(CLI::App& command, PlaceOptions& places) {
+  add_column(command, "--x-column", places.x_column, "Their longitude or easting");
+  add_column(command, "--y-column", places.y_column, "Their latitude or northing");
+  add_choice<std::optional<CoordinateUnit>>(command, "--coordinate-unit", places.unit,
+                                            {{"m", CoordinateUnit::metres},
+                                             {"km", CoordinateUnit::kilometres},
+                                             {"ft", CoordinateUnit::feet},
+                                             {"deg", CoordinateUnit::degrees}},
+                                            "Of x and y; metres by default");
+}
 
 void add_city(CLI::App& command, CityArguments& city) {
   add_zones(command, city);

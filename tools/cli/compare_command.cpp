@@ -13,18 +13,16 @@
 namespace cityties::cli {
 namespace {
 
-/// Checks the scenarios, names those that have no name after their first file, and lists the files.
-std::vector<std::filesystem::path> name_scenarios(std::vector<ScenarioArguments>& scenarios) {
+/// Checks the scenarios, and names those that have no name after their first file.
+void name_scenarios(std::vector<ScenarioArguments>& scenarios) {
   if (scenarios.empty()) {
     refuse(
         "There is nothing to compare with. Add --add-line, --scenario-times or --scenario-zones.");
   }
-  std::vector<std::filesystem::path> all_files;
   std::set<std::string> names;
   for (ScenarioArguments& scenario : scenarios) {
-    std::vector<std::filesystem::path> files = scenario.lines;
-    files.insert(files.end(), {scenario.times, scenario.zones});
-    std::erase(files, std::filesystem::path());
+    Inputs files = scenario.inputs();
+    std::erase_if(files, [](const Input* file) { return file->empty(); });
     if (files.empty()) {
       refuse(
           "The scenario '{}' changes nothing. Put its --add-line, --scenario-times or "
@@ -32,14 +30,12 @@ std::vector<std::filesystem::path> name_scenarios(std::vector<ScenarioArguments>
           scenario.name);
     }
     if (scenario.name.empty()) {
-      scenario.name = files.front().stem().stem().string();
+      scenario.name = files.front()->path().stem().stem().string();
     }
     if (!names.insert(scenario.name).second) {
       refuse("Two scenarios are called '{}'. Give each its own --scenario.", scenario.name);
     }
-    all_files.insert(all_files.end(), files.begin(), files.end());
   }
-  return all_files;
 }
 
 Json budget_summary(const report::Study& study, const report::Outcome& scenario,
@@ -136,8 +132,11 @@ void run_comparison(Run& run, const CompareArguments& arguments) {
   const Duration longest = std::max(longest_budget(arguments.options),
                                     arguments.prior ? arguments.prior->last : Duration());
   const City city = open_city(run, arguments, longest);
-  report::Study study{
-      .zones = city.zones(), .options = city.complete(arguments.options), .prior = arguments.prior};
+  const auto shared =
+      std::make_shared<report::Study>(report::Study{.zones = city.zones(),
+                                                    .options = city.complete(arguments.options),
+                                                    .prior = arguments.prior});
+  report::Study& study = *shared;
   if (study.options.curve.empty()) {
     study.options.curve = curve_up_to(std::min<Duration>(longest, std::chrono::hours(24)), 24 * 60);
   }
@@ -177,7 +176,7 @@ void run_comparison(Run& run, const CompareArguments& arguments) {
   for (std::size_t i = 0; i < cases.size(); ++i) {
     add_access(run, city, cases[i].times, opportunities[i], study, study.scenarios[i]);
   }
-  write_study(run, study);
+  offer_study(run, shared);
   finish(run, study);
 }
 
@@ -191,9 +190,8 @@ void run_command(const CommonArguments& common, CompareArguments arguments) {
   } else if (options.budgets.empty()) {
     refuse("No budget was given. Add --budget, such as --budget 30min,1h.");
   }
-  std::vector<std::filesystem::path> files = arguments.city.files();
-  std::ranges::copy(name_scenarios(arguments.scenarios), std::back_inserter(files));
-  Run run(common, "compare", files);
+  name_scenarios(arguments.scenarios);
+  Run run(common, "compare", arguments.inputs());
   run_comparison(run, arguments);
 }
 

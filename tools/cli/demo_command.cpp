@@ -50,9 +50,7 @@ void run_command(const CommonArguments& given, DemoArguments /*arguments*/) {
   arguments.prior = BudgetPrior{30min, 1h};
   arguments.scenarios = {{.name = "River Line", .lines = {inputs / "river_line.csv"}}};
 
-  std::vector<std::filesystem::path> files = city.files();
-  files.push_back(arguments.scenarios[0].lines[0]);
-  Run run(common, "demo", files);
+  Run run(common, "demo", arguments.inputs());
   if (run.leads()) {
     write_inputs(run.context(), inputs);
     run.work_alone();

@@ -132,9 +132,7 @@ BudgetFit fit_indicator(const Context& context, const FitInput& input,
 }  // namespace
 
 void run_command(const CommonArguments& common, FitArguments arguments) {
-  std::vector<std::filesystem::path> files = arguments.curves;
-  files.push_back(arguments.cities);
-  Run run(common, "fit", files);
+  Run run(common, "fit", arguments.inputs());
   if (!run.leads()) {
     return;
   }

@@ -42,7 +42,7 @@ int complain(const char* message, int status) {
 int main(int argc, char** argv) {
   handle_signals();
   try {
-    if (auto arguments = cityties::cli::parse_arguments(argc, argv)) {
+    if (auto arguments = cityties::cli::parse_arguments({argv + 1, argv + argc})) {
       const auto cluster = cityties::cli::join_cluster();
       arguments->common.context.cluster = cluster.get();
       std::visit([&](const auto& command) { run_command(arguments->common, command); },

@@ -26,7 +26,7 @@ void run_command(const CommonArguments& common, MatrixArguments arguments) {
   if (extension != ".npy" && extension != ".csv") {
     refuse("-o {} does not say what to write. End it in .npy or .csv.", common.output.string());
   }
-  Run run(common, "matrix", arguments.city.files());
+  Run run(common, "matrix", arguments.inputs());
   if (!run.leads()) {
     return;  // one file is written no faster by several processes
   }

@@ -54,9 +54,30 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& chose
   });
 }
 
-inline CLI::Option* add_path(CLI::App& command, const std::string& name,
-                             std::filesystem::path& path, const std::string& help) {
-  return add_parsed(command, name, "PATH", help, [&path](std::string_view text) { path = text; });
+/// A path, or path:layer where there is no file of that whole name.
+Input parse_input(std::string_view text);
+
+inline CLI::Option* add_input(CLI::App& command, const std::string& name, Input& input,
+                              const std::string& help) {
+  return add_parsed(command, name, "PATH", help,
+                    [&input](std::string_view text) { input = parse_input(text); });
+}
+
+/// May be repeated.
+inline CLI::Option* add_inputs(CLI::App& command, const std::string& name,
+                               std::vector<Input>& inputs, const std::string& help) {
+  return add_parsed(command, name, "PATH", help,
+                    [&inputs](std::string_view text) { inputs.push_back(parse_input(text)); })
+      ->take_all();
+}
+
+std::uint64_t parse_count(std::string_view text);
+
+template <class Count>
+CLI::Option* add_count(CLI::App& command, const std::string& name, Count& count,
+                       const std::string& help) {
+  return add_parsed(command, name, "N", help,
+                    [&count](std::string_view text) { count = parse_count(text); });
 }
 
 inline CLI::Option* add_column(CLI::App& command, const std::string& name, std::string& column,
@@ -75,7 +96,27 @@ inline void add_decimal_mark(CLI::App& command, DecimalMark& mark) {
              "The decimal mark, where the files leave it in doubt");
 }
 
+void add_places(CLI::App& command, PlaceOptions& places);
+
+/// -o, and the formats of what is written there.
+void add_folder(CLI::App& command, CommonArguments& common);
+
+/// Device, threads, memory and so on.
+void add_common(CLI::App& command, CommonArguments& common);
+
 /// Zones, a source of travel times, and rail lines.
 void add_city(CLI::App& command, CityArguments& city);
+
+void add_options(CLI::App& command, DemoArguments& demo, CommonArguments& common);
+void add_options(CLI::App& command, TiesArguments& ties, CommonArguments& common);
+void add_options(CLI::App& command, CompareArguments& compare, CommonArguments& common);
+void add_options(CLI::App& command, MatrixArguments& matrix, CommonArguments& common);
+void add_options(CLI::App& command, SimulateArguments& simulate, CommonArguments& common);
+void add_options(CLI::App& command, FitArguments& fit, CommonArguments& common);
+void add_options(CLI::App& command, EmbedArguments& embed, CommonArguments& common);
+void add_options(CLI::App& command, LocateArguments& locate, CommonArguments& common);
+void add_options(CLI::App& command, SpreadArguments& spread, CommonArguments& common);
+void add_options(CLI::App& command, PolycentricityArguments& study, CommonArguments& common);
+void add_options(CLI::App& command, CommunityArguments& study, CommonArguments& common);
 
 }  // namespace cityties::cli

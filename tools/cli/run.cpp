@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cmath>
 #include <fstream>
 #include <system_error>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "io/csv_writer.hpp"
+#include "io/geojson.hpp"
 #include "report/sections.hpp"
 
 namespace cityties::cli {
@@ -37,12 +39,20 @@ std::set<std::string> files_of_earlier_runs(const std::filesystem::path& folder)
   return names;
 }
 
+Json number_json(double number) {
+  const bool is_whole = number == std::trunc(number) && std::abs(number) < 1e15;
+  return is_whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
+}
+
 }  // namespace
 
-Run::Run(const CommonArguments& common, std::string_view command,
-         std::vector<std::filesystem::path> inputs)
-    : common_(common), command_(command), inputs_(std::move(inputs)), context_(common.context) {
-  std::erase(inputs_, std::filesystem::path());
+Run::Run(const CommonArguments& common, std::string_view command, const Inputs& inputs)
+    : common_(common), command_(command), context_(common.context) {
+  for (const Input* input : inputs) {
+    if (!input->empty() && !input->in_memory()) {
+      inputs_.push_back(input->path());
+    }
+  }
   context_.threads = thread_count(context_);
   if (context_.device == Device::gpu) {
     require_gpu(context_);
@@ -50,15 +60,22 @@ Run::Run(const CommonArguments& common, std::string_view command,
   if (!leads()) {
     return;
   }
-  context_.progress = [this](std::string_view task, double done) { progress_.update(task, done); };
-  context_.note = [this](std::string_view text) {
-    progress_.clear();
-    fmt::print(stderr, "{}\n", notes_.emplace_back(text));
-  };
+  if (common.capture == nullptr) {
+    context_.progress = [this](std::string_view task, double done) {
+      progress_.update(task, done);
+    };
+  }
+  context_.note = [this](std::string_view text) { say(notes_.emplace_back(text)); };
   context_.warn = [this](std::string_view text) {
-    progress_.clear();
-    fmt::print(stderr, "Warning: {}\n", warnings_.emplace_back(text));
+    say("Warning: " + warnings_.emplace_back(text));
   };
+}
+
+void Run::say(std::string_view line) {
+  if (common_.capture == nullptr) {
+    progress_.clear();
+    fmt::print(stderr, "{}\n", line);
+  }
 }
 
 void Run::claim_folder(std::vector<std::string> names) {
@@ -90,16 +107,48 @@ io::OutputFile& Run::create(const std::string& name) {
   return output_->create(name);
 }
 
-void Run::write(const std::string& name, const io::Sheet& sheet) {
-  io::write_csv(context_, create(name), sheet);
+void Run::offer_sheet(const std::string& name, std::function<io::Sheet()> make) {
+  if (has_folder()) {
+    io::write_csv(context_, create(name), make());
+  }
+  if (common_.capture != nullptr) {
+    common_.capture->sheets[std::filesystem::path(name).stem()] = std::move(make);
+  }
+}
+
+void Run::offer_page(std::function<report::Page()> make) {
+  const report::Provenance provenance{
+      .command_line = fmt::format("cityties {}", fmt::join(common_.words, " ")),
+      .notes = notes_,
+      .warnings = warnings_};
+  const auto whole_page = [make = std::move(make), provenance] {
+    report::Page page = make();
+    report::add_provenance(page, provenance);
+    return page;
+  };
+  if (has_folder()) {
+    io::OutputFile& file = create("report.html");
+    whole_page().write([&](std::string_view text) { file.write(text); });
+  }
+  if (common_.capture != nullptr) {
+    common_.capture->page = whole_page;
+  }
+}
+
+void Run::write(const std::string& name, io::Sheet sheet) {
+  offer_sheet(name, [sheet = std::move(sheet)] { return sheet; });
 }
 
 void Run::write(report::Page page) {
-  report::add_provenance(page,
-                         {.command_line = fmt::format("cityties {}", fmt::join(common_.words, " ")),
-                          .notes = notes_,
-                          .warnings = warnings_});
-  page.write(create("report.html"));
+  offer_page([page = std::move(page)] { return page; });
+}
+
+void Run::write_map(const Zones& zones, std::span<const std::uint32_t> zone_of,
+                    const io::Sheet& properties) {
+  io::write_geojson(context_, create("zones.geojson"), zones, zone_of, properties);
+  if (zones.places.coordinates == Coordinates::metres) {
+    note(context_, "The map has the zones' projected metres; tell your GIS their system.");
+  }
 }
 
 void Run::finish(const Json& results, std::string_view table) {
@@ -134,16 +183,21 @@ void Run::finish(const Json& results, std::string_view table) {
 
   progress_.clear();
   if (output_) {
-    if (writes()) {
+    if (has_folder()) {
       create("summary.json").write(json);
     }
     output_->commit();
     for (const std::filesystem::path& file : spent) {
       std::filesystem::remove(file);
     }
-    fmt::print(stderr, "Wrote {}\n",
-               writes() ? (common_.output / "report.html").string() + ", with the tables beside it"
-                        : common_.output.string());
+    say("Wrote " + (has_folder()
+                        ? (common_.output / "report.html").string() + ", with the tables beside it"
+                        : common_.output.string()));
+  }
+  if (common_.capture != nullptr) {
+    common_.capture->summary = json;
+    common_.capture->table = table;
+    return;
   }
   fmt::print("{}", common_.json ? json : table);
   if (std::fflush(stdout) != 0) {
@@ -161,7 +215,7 @@ Json to_json(const io::Sheet& sheet) {
     Json& entry = rows.emplace_back();
     for (const io::Sheet::Column& column : sheet.columns) {
       entry[column.name] =
-          column.texts.empty() ? Json(column.numbers[row]) : Json(column.texts[row]);
+          column.texts.empty() ? number_json(column.numbers[row]) : Json(column.texts[row]);
     }
   }
   return rows;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -19,11 +22,21 @@ namespace cityties::cli {
 
 using Json = nlohmann::ordered_json;
 
+/// A run's results, for a caller in the same process. Tables and the page are made when asked for.
+struct Capture {
+  std::string summary;
+  std::string table;
+  /// By the file's name, without its extension.
+  std::map<std::string, std::function<io::Sheet()>> sheets;
+  std::function<report::Page()> page;
+  /// Of `matrix`, if it has no -o.
+  std::vector<double> matrix;
+};
+
 /// One run of a command: what it says on stderr, the files it writes, and its summary.
 class Run {
  public:
-  Run(const CommonArguments& common, std::string_view command,
-      std::vector<std::filesystem::path> inputs);
+  Run(const CommonArguments& common, std::string_view command, const Inputs& inputs);
 
   [[nodiscard]] const Context& context() const { return context_; }
 
@@ -41,11 +54,27 @@ class Run {
   /// For a command that the first process does by itself.
   void work_alone() { context_.cluster = nullptr; }
 
-  /// Whether a folder was claimed. The rest of this group needs one.
-  [[nodiscard]] bool writes() const { return !claimed_.empty(); }
-  io::OutputFile& create(const std::string& name);
-  void write(const std::string& name, const io::Sheet& sheet);
+  [[nodiscard]] bool has_folder() const { return !claimed_.empty(); }
+
+  /// Whether anybody takes tables and a report: a folder, or a capture.
+  [[nodiscard]] bool writes() const { return has_folder() || common_.capture != nullptr; }
+
+  /// These call make(*study) if and when the result is wanted.
+  template <class Study, class Make>
+  void offer(const std::string& name, const std::shared_ptr<Study>& study, Make make) {
+    offer_sheet(name, [study, make] { return make(*study); });
+  }
+  template <class Study, class Make>
+  void offer(const std::shared_ptr<Study>& study, Make make) {
+    offer_page([study, make] { return make(*study); });
+  }
+
+  void write(const std::string& name, io::Sheet sheet);
   void write(report::Page page);
+
+  /// Into the folder: a feature for each row of `properties`, which is about `zone_of[row]`.
+  void write_map(const Zones& zones, std::span<const std::uint32_t> zone_of,
+                 const io::Sheet& properties);
 
   /// The file, if any, is removed once the results are written.
   void remove_when_done(const std::filesystem::path& checkpoint) {
@@ -57,6 +86,13 @@ class Run {
   void finish(const Json& results, std::string_view table);
 
  private:
+  io::OutputFile& create(const std::string& name);
+  void offer_sheet(const std::string& name, std::function<io::Sheet()> make);
+  void offer_page(std::function<report::Page()> make);
+
+  /// Prints a line on stderr, unless the results are captured.
+  void say(std::string_view line);
+
   const CommonArguments& common_;
   std::string command_;
   std::vector<std::filesystem::path> inputs_;
@@ -73,7 +109,7 @@ class Run {
 
 std::string_view name_of(Device device);
 
-/// An object for each row.
+/// An object for each row. Whole numbers have no decimal point.
 Json to_json(const io::Sheet& sheet);
 
 /// A table for the terminal: the first column to the left, and the rest to the right.

@@ -8,9 +8,9 @@
 #include "cli/run.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "core/vectors.hpp"
 #include "report/format.hpp"
 #include "report/simulation_report.hpp"
-#include "travel/selection.hpp"
 
 namespace cityties::cli {
 namespace {
@@ -24,9 +24,9 @@ struct SimulatedCity {
 };
 
 SimulatedCity surrogate_city(const Context& context, const SimulateArguments& arguments) {
-  const CityArguments& given = arguments.city;
-  const auto is_given = [](const std::filesystem::path& file) { return !file.empty(); };
-  if (given.speeds.empty() || std::ranges::any_of(given.files(), is_given)) {
+  CityArguments given = arguments.city;
+  const auto is_given = [](const Input* file) { return !file->empty(); };
+  if (given.speeds.empty() || std::ranges::any_of(given.inputs(), is_given)) {
     refuse(
         "A surrogate city takes its times from --speed alone. Add that, or give --zones for a real "
         "city.");
@@ -189,7 +189,7 @@ void run_command(const CommonArguments& common, SimulateArguments arguments) {
       (has_zones == (arguments.people > 0) || arguments.options.budgets.empty())) {
     refuse("Give --budget with either --people or --zones; or give --validate.");
   }
-  Run run(common, "simulate", arguments.city.files());
+  Run run(common, "simulate", arguments.inputs());
   if (!run.leads()) {
     return;
   }

@@ -7,7 +7,6 @@
 #include "cityties/access.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "io/geojson.hpp"
 #include "io/id_index.hpp"
 #include "report/format.hpp"
 #include "report/reports.hpp"
@@ -102,30 +101,25 @@ Ties by_zone(const City& city, Ties ties) {
   return residents ? sum_to_zones(std::move(ties), *residents) : ties;
 }
 
-void write_study(Run& run, const report::Study& study) {
-  if (!run.writes()) {
-    return;
-  }
-  run.write("curve.csv", report::curve_sheet(study));
-  if (!study.options.budgets.empty()) {
-    run.write("zones.csv", report::all_tie_sheets(study, report::Per::zone));
-    if (!study.zones.groups.names.empty()) {
-      run.write("groups.csv", report::all_tie_sheets(study, report::Per::group));
+void offer_study(Run& run, const std::shared_ptr<report::Study>& study) {
+  using report::Study;
+  const Zones& zones = study->zones;
+  run.offer("curve.csv", study, report::curve_sheet);
+  if (!study->options.budgets.empty()) {
+    run.offer("zones.csv", study,
+              [](const Study& all) { return report::all_tie_sheets(all, report::Per::zone); });
+    if (!zones.groups.names.empty()) {
+      run.offer("groups.csv", study,
+                [](const Study& all) { return report::all_tie_sheets(all, report::Per::group); });
     }
-    if (!study.scenarios.empty()) {
-      run.write("pairs.csv", report::pair_sheet(study));
+    if (!study->scenarios.empty()) {
+      run.offer("pairs.csv", study, report::pair_sheet);
     }
-    if (!study.zones.places.empty()) {
-      io::write_geojson(run.context(), run.create("zones.geojson"), study.zones,
-                        study.zones_with_results(), report::map_sheet(study));
-      if (study.zones.places.coordinates == Coordinates::metres) {
-        note(run.context(),
-             "zones.geojson has the zones' projected metres; tell your GIS their system.");
-      }
+    if (!zones.places.empty() && run.has_folder()) {
+      run.write_map(zones, study->zones_with_results(), report::map_sheet(*study));
     }
   }
-  run.write(study.scenarios.empty() ? report::ties_report(study)
-                                    : report::comparison_report(study));
+  run.offer(study, study->scenarios.empty() ? report::ties_report : report::comparison_report);
 }
 
 Json study_summary(const report::Study& study) {

@@ -32,8 +32,8 @@ void add_access(Run& run, const City& city, const TravelTimes& times,
 
 Ties by_zone(const City& city, Ties ties);
 
-/// Writes the tables, the map and the report.
-void write_study(Run& run, const report::Study& study);
+/// The tables, the map and the report.
+void offer_study(Run& run, const std::shared_ptr<report::Study>& study);
 
 /// The keys of the summary that both commands have.
 Json study_summary(const report::Study& study);

@@ -61,10 +61,12 @@ void run_command(const CommonArguments& common, TiesArguments arguments) {
     refuse("No budget was given. Add --budget, such as --budget 30min,1h, or --curve.");
   }
   arguments.city.zone_options.needs_population = !arguments.sample_of;
-  Run run(common, "ties", arguments.city.files());
+  Run run(common, "ties", arguments.inputs());
   const City city = open_city(run, arguments, longest_budget(options));
-  report::Study study{.zones = city.zones(), .curve_was_asked = !options.curve.empty()};
-  if (options.curve.empty() && !common.output.empty()) {
+  const auto shared = std::make_shared<report::Study>(
+      report::Study{.zones = city.zones(), .curve_was_asked = !options.curve.empty()});
+  report::Study& study = *shared;
+  if (options.curve.empty() && (!common.output.empty() || common.capture != nullptr)) {
     options.curve = curve_up_to(longest_budget(options), 30);
   }
   study.options = city.complete(options);
@@ -72,7 +74,7 @@ void run_command(const CommonArguments& common, TiesArguments arguments) {
 
   const Case base = city.base();
   report::Outcome& outcome = study.base;
-  outcome.name = study.zones.file.stem().stem().string();
+  outcome.name = study.zones.file.path().stem().stem().string();
   outcome.lines = city.lines();
   if (const std::optional<double> people = arguments.sample_of) {
     outcome.ties =
@@ -89,7 +91,7 @@ void run_command(const CommonArguments& common, TiesArguments arguments) {
     choose_zone(outcome.ties.budgets[0].reachable, study);
   }
   add_access(run, city, base.times, study.zones.opportunities, study, outcome);
-  write_study(run, study);
+  offer_study(run, shared);
   finish(run, study);
 }
 

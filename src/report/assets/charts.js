@@ -37,7 +37,26 @@ function titleOf(text) {
   return { text: `<b>${plainLabel(text)}</b>`, x: 0, xref: "container", y: 1, yanchor: "top", pad: { t: 8, l: 2 }, font: { size: 15 } };
 }
 
-function traceOf(series) {
+function colourScaleOf(chart) {
+  const title = { text: plainLabel(chart.colourTitle), side: "right", font: { size: 11 } };
+  return {
+    colorscale: "Viridis",
+    showscale: chart.colourTitle !== "",
+    colorbar: { title, thickness: 9, len: 0.8, outlinewidth: 0, tickfont: { size: 11 } },
+  };
+}
+
+function markerOf(series, chart, color) {
+  const usualSize = Math.max(3, Math.min(7, 130 / Math.sqrt(series.x.length)));
+  return {
+    size: series.sizes.length ? series.sizes : usualSize,
+    opacity: series.sizes.length ? 0.65 : 0.8,
+    line: { width: 0 },
+    ...(series.values.length ? { color: series.values, ...colourScaleOf(chart) } : { color }),
+  };
+}
+
+function traceOf(series, chart) {
   const color = series.colour < 0 ? GREY : PALETTE[series.colour % PALETTE.length];
   const trace = {
     name: plainLabel(series.name),
@@ -47,6 +66,9 @@ function traceOf(series) {
     text: series.labels.map(plainLabel),
     hovertemplate: `${series.labels.length ? "%{text}<br>" : ""}%{x:,.5~r}: %{y:,.5~r}<extra></extra>`,
   };
+  if (chart.isPlane) {
+    trace.hovertemplate = `%{text}${series.values.length && chart.colourTitle ? ": %{marker.color:.3~r}" : ""}<extra></extra>`;
+  }
   if (series.errors.length) {
     trace.error_y = { array: series.errors, color, thickness: 1, width: 0 };
   }
@@ -54,7 +76,9 @@ function traceOf(series) {
     line: { mode: series.x.length > 1 ? "lines" : "markers", line: { color, width: 2.5 }, marker: { color } },
     dashed: { mode: "lines", line: { color, width: 1.5, dash: "dash" } },
     faint: { mode: "lines", line: { color, width: 1 }, opacity: 0.3, hovertemplate: null, hoverinfo: "skip" },
-    points: { mode: "markers", marker: { color, size: 7, opacity: 0.8 } },
+    points: { mode: "markers", marker: markerOf(series, chart, color) },
+    crosses: { mode: "markers", marker: { color, symbol: "x", size: 9, line: { color: "#fff", width: 0.6 } } },
+    cells: { type: "heatmap", z: series.values, ...colourScaleOf(chart), colorscale: [[0, "#fff"], [0.3, PALETTE[4]], [1, "#083a73"]] },
     bars: { type: "bar", marker: { color }, opacity: 0.75, textposition: "none" },
   };
   return { ...trace, ...styles[series.style] };
@@ -69,19 +93,20 @@ function axisOf(title, chart) {
     gridcolor: "#edf0f3",
     zerolinecolor: "#b9c0c9",
     automargin: true,
+    visible: !chart.isPlane,
   };
 }
 
 function drawChart(plot, chart) {
   const hasLegend = chart.series.some((series) => series.name);
   const ruleLine = { color: GREY, width: 1, dash: "dot" };
-  return Plotly.newPlot(plot, chart.series.map(traceOf), {
+  return Plotly.newPlot(plot, chart.series.map((series) => traceOf(series, chart)), {
     title: titleOf(chart.title),
     font: FONT,
-    height: 360,
-    margin: { l: 60, r: 14, t: hasLegend ? 66 : 42, b: 46 },
+    height: chart.isPlane ? 420 : 360,
+    margin: { l: chart.isPlane ? 4 : 60, r: 14, t: hasLegend ? 66 : 42, b: chart.isPlane ? 4 : 46 },
     xaxis: axisOf(chart.xTitle, chart),
-    yaxis: { ...axisOf(chart.yTitle, chart), rangemode: chart.fromZero ? "tozero" : "normal" },
+    yaxis: { ...axisOf(chart.yTitle, chart), rangemode: chart.fromZero ? "tozero" : "normal", scaleanchor: chart.isPlane && "x" },
     showlegend: hasLegend,
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
     barmode: "overlay",

@@ -4,7 +4,7 @@
 
 // NOLINTBEGIN(readability-identifier-naming): cuBLAS's names.
 enum cublasStatus_t : std::uint8_t { CUBLAS_STATUS_SUCCESS, CUBLAS_STATUS_INVALID_VALUE };
-enum cublasOperation_t : std::uint8_t { CUBLAS_OP_N };
+enum cublasOperation_t : std::uint8_t { CUBLAS_OP_N, CUBLAS_OP_T };
 using cublasHandle_t = struct cublasContext*;
 
 extern "C" {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "common/smacof.hpp"
+
+namespace cityties::cpu {
+
+/// Solves V x = b for sparse weights, by a Cholesky factor that is made once.
+class LaplacianFactor {
+ public:
+  virtual ~LaplacianFactor() = default;
+
+  /// Each dimension of b must add up to 0. The solution is unique but for a shift.
+  virtual void solve(std::span<const double> b, std::span<double> x) = 0;
+};
+
+/// Null if the factor would fill in so much that conjugate gradients are quicker.
+std::unique_ptr<LaplacianFactor> factor_laplacian(const SmacofJob& job);
+
+}  // namespace cityties::cpu

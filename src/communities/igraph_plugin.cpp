@@ -1,0 +1,124 @@
+// igraph is under the GPL, and this plug-in is the only code that links it.
+
+#include <igraph.h>
+
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+#include <string>
+
+#include "communities/partitioner.hpp"
+#include "core/plugin.hpp"
+
+namespace cityties {
+namespace {
+
+static_assert(IGRAPH_THREAD_SAFE, "cities are partitioned side by side");
+
+void check(igraph_error_t status) {
+  if (status == IGRAPH_ENOMEM) {
+    throw std::bad_alloc();
+  }
+  if (status != IGRAPH_SUCCESS) {
+    throw std::runtime_error(std::string("igraph failed: ") + igraph_strerror(status) +
+                             ". Try another --method.");
+  }
+}
+
+template <class T>
+using Owner = std::unique_ptr<T, void (*)(T*)>;
+
+/// python-igraph's table of attributes needs the interpreter, and is one for the whole process. It
+/// is put back when the last thread is done.
+std::shared_ptr<void> suspend_attributes() {
+  static std::mutex mutex;
+  static int users = 0;
+  static igraph_attribute_table_t* table = nullptr;
+  const std::scoped_lock lock(mutex);
+  if (users++ == 0) {
+    table = igraph_set_attribute_table(nullptr);
+  }
+  return {nullptr, [](void*) {
+            const std::scoped_lock leaving(mutex);
+            if (--users == 0) {
+              igraph_set_attribute_table(table);
+            }
+          }};
+}
+
+/// The handlers and the random numbers are each thread's own.
+class ThreadSettings {
+ public:
+  explicit ThreadSettings(std::uint64_t seed) {
+    check(igraph_rng_init(&random_, &igraph_rngtype_pcg32));
+    igraph_rng_seed(&random_, seed);
+    earlier_random_ = igraph_rng_set_default(&random_);
+  }
+  ThreadSettings(const ThreadSettings&) = delete;
+  ThreadSettings& operator=(const ThreadSettings&) = delete;
+
+  /// They are put back for python-igraph, which may share the library.
+  ~ThreadSettings() {
+    igraph_rng_set_default(earlier_random_);
+    igraph_rng_destroy(&random_);
+    igraph_set_error_handler(on_error_);
+    igraph_set_warning_handler(on_warning_);
+    igraph_set_interruption_handler(on_pause_);
+    igraph_set_progress_handler(on_progress_);
+  }
+
+ private:
+  igraph_error_handler_t* on_error_ = igraph_set_error_handler(igraph_error_handler_ignore);
+  igraph_warning_handler_t* on_warning_ = igraph_set_warning_handler(igraph_warning_handler_ignore);
+  igraph_interruption_handler_t* on_pause_ = igraph_set_interruption_handler(nullptr);
+  igraph_progress_handler_t* on_progress_ = igraph_set_progress_handler(nullptr);
+  std::shared_ptr<void> attributes_ = suspend_attributes();
+  igraph_rng_t random_{};
+  igraph_rng_t* earlier_random_ = nullptr;
+};
+
+void bisect(const igraph_t& graph, igraph_vector_int_t& membership) {
+  static std::mutex arpack;  // it keeps its state in static memory
+  const std::scoped_lock lock(arpack);
+  igraph_arpack_options_t options;
+  igraph_arpack_options_init(&options);
+  check(igraph_community_leading_eigenvector(&graph, nullptr, nullptr, &membership, -1, &options,
+                                             nullptr, false, nullptr, nullptr, nullptr, nullptr,
+                                             nullptr));
+}
+
+class IgraphPartitioner final : public Partitioner {
+ public:
+  [[nodiscard]] std::vector<std::uint32_t> partition(const SocialNetwork& network,
+                                                     CommunityOptions options) const override {
+    const ThreadSettings settings(options.seed);
+    std::vector<igraph_int_t> ends;
+    for (const SocialTie tie : network.ties) {
+      ends.insert(ends.end(), {tie.first, tie.second});
+    }
+    const igraph_vector_int_t edges = igraph_vector_int_view(ends.data(), std::ssize(ends));
+    igraph_t graph;
+    check(
+        igraph_create(&graph, &edges, static_cast<igraph_int_t>(network.nodes), IGRAPH_UNDIRECTED));
+    const Owner<igraph_t> graph_owner(&graph, igraph_destroy);
+    igraph_vector_int_t membership;
+    check(igraph_vector_int_init(&membership, 0));
+    const Owner<igraph_vector_int_t> membership_owner(&membership, igraph_vector_int_destroy);
+
+    if (options.method == PartitionMethod::greedy) {
+      check(igraph_community_fastgreedy(&graph, nullptr, nullptr, nullptr, &membership));
+    } else if (options.method == PartitionMethod::leiden) {
+      check(igraph_community_leiden_simple(&graph, nullptr, IGRAPH_LEIDEN_OBJECTIVE_MODULARITY,
+                                           /*resolution=*/1, /*beta=*/0.01, /*start=*/false,
+                                           /*n_iterations=*/4, &membership, nullptr, nullptr));
+    } else {
+      bisect(graph, membership);
+    }
+    return {VECTOR(membership), VECTOR(membership) + network.nodes};
+  }
+};
+
+}  // namespace
+}  // namespace cityties
+
+CITYTIES_PLUGIN(cityties::Partitioner, cityties::IgraphPartitioner)

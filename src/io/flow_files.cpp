@@ -1,0 +1,161 @@
+// The inputs of embed, locate and spread.
+
+#include <algorithm>
+#include <cmath>
+
+#include "cityties/spread.hpp"
+#include "core/refuse.hpp"
+#include "core/resources.hpp"
+#include "core/vectors.hpp"
+#include "io/node_pairs.hpp"
+
+namespace cityties {
+namespace {
+
+io::WantedColumn wanted_flow(const NetworkColumns& columns) {
+  return {"flow",
+          {"flow", "flows", "outflow", "count", "trips", "commuters", "weight", "volume", "value"},
+          "--flow-column",
+          columns.amount};
+}
+
+/// The wanted column, or if none was named, the only one besides the two ends.
+std::size_t require_amount(const io::PairedTable& pairs, const io::WantedColumn& wanted) {
+  std::vector<std::uint32_t> others = indices_below(pairs.table->header().size());
+  std::erase_if(others, [&](std::size_t column) {
+    return pairs.table->header()[column].empty() || std::ranges::count(pairs.ends, column) > 0;
+  });
+  return others.size() == 1 && wanted.given_name.empty() ? others[0]
+                                                         : io::require_column(*pairs.table, wanted);
+}
+
+/// From a table with a row per node. The origin needs none.
+std::vector<double> read_per_node(const Context& context, io::Table& table, std::size_t column,
+                                  const NodeTable& nodes, std::uint32_t origin,
+                                  const NetworkColumns& columns) {
+  const std::size_t id = io::require_column(table, io::wanted_node(columns));
+  const io::Records records(table, {id}, {column});
+  const std::vector<std::uint32_t> found =
+      io::IdIndex(nodes.ids, "the nodes of " + nodes.file)
+          .find_all(records.ids(id), table.file().string(), "Add them there, or remove them here.");
+  std::vector<double> values(nodes.ids.size(), NAN);
+  values[origin] = 0;
+  for (std::size_t row = 0; const double amount : records.amounts(column)) {
+    values[found[row++]] = amount;
+  }
+  std::vector<std::uint32_t> missing = indices_below(values.size());
+  std::erase_if(missing, [&](std::size_t node) { return !std::isnan(values[node]); });
+  if (!missing.empty()) {
+    refuse("{} has no row for {} of {}. Give every node its '{}', even if that is 0.",
+           table.file().string(), io::quote_some(pick(nodes.ids, missing)), nodes.file,
+           table.header()[column]);
+  }
+  note(context, fmt::format("Read '{}' of {} nodes from {}.", table.header()[column],
+                            records.size(), table.file().string()));
+  return values;
+}
+
+}  // namespace
+
+std::vector<Flow> read_flows(const Context& context, const Input& file, NodeTable& nodes,
+                             const NetworkColumns& columns) {
+  const io::PairedTable pairs =
+      io::open_pairs(file, io::wanted_ends(columns), columns.decimal_mark);
+  const std::size_t amount = require_amount(pairs, wanted_flow(columns));
+  const io::Records records(*pairs.table, {}, {amount}, pairs.ends);
+  const auto found = io::find_nodes(records, pairs.ends, nodes);
+  const std::vector<double>& amounts = records.amounts(amount);
+  note(context, fmt::format("Read {} flows from {}: between {}, in '{}'.", records.size(),
+                            file.string(), pairs.describe_ends(), pairs.table->header()[amount]));
+  return collect<Flow>(indices_below(records.size()), [&](std::size_t row) {
+    return Flow{found[0][row], found[1][row], amounts[row]};
+  });
+}
+
+std::vector<double> read_flows_with(const Context& context, const Input& file, NodeTable& nodes,
+                                    std::uint32_t origin, const NetworkColumns& columns) {
+  const io::WantedEnds ends = io::wanted_ends(columns);
+  const auto table = io::open_table(
+      file, io::hints_for({ends[0], ends[1], io::wanted_node(columns), wanted_flow(columns)},
+                          columns.decimal_mark));
+  if (io::find_column(*table, ends[0]) || io::find_column(*table, ends[1])) {
+    return flows_with(origin, nodes.ids.size(), read_flows(context, file, nodes, columns));
+  }
+  return read_per_node(context, *table, io::require_column(*table, wanted_flow(columns)), nodes,
+                       origin, columns);
+}
+
+std::vector<double> read_cases(const Context& context, const Input& file, const NodeTable& nodes,
+                               std::uint32_t origin, const std::string& column,
+                               const NetworkColumns& columns) {
+  io::WantedColumn wanted{"cases", {"cases"}, "--cases-column", column};
+  const auto table =
+      io::open_table(file, io::hints_for({io::wanted_node(columns), wanted}, columns.decimal_mark));
+  std::vector<std::string> likely = table->header();
+  std::erase_if(likely,
+                [](const std::string& name) { return !io::plain_name(name).starts_with("cases"); });
+  if (likely.size() == 1) {
+    wanted.usual_names = likely;
+  } else if (likely.size() > 1 && !io::find_column(*table, wanted)) {
+    refuse("{} has several columns of cases: {}. Choose one with --cases-column.", file.string(),
+           io::quote_some(likely, 8));
+  }
+  return read_per_node(context, *table, io::require_column(*table, wanted), nodes, origin, columns);
+}
+
+std::vector<WeightedPair> read_distances(const Context& context, const Input& file,
+                                         NodeTable& nodes, const NetworkColumns& columns) {
+  const io::PairedTable pairs =
+      io::open_pairs(file, io::wanted_ends(columns), columns.decimal_mark);
+  const std::size_t distance = require_amount(
+      pairs, {"distance", {"distance", "dissimilarity"}, "--distance-column", columns.amount});
+  const std::size_t weight =
+      io::find_column(*pairs.table, {"weight", {"weight"}}).value_or(distance);
+  const io::Records records(*pairs.table, {}, {distance, weight}, pairs.ends);
+  const auto found = io::find_nodes(records, pairs.ends, nodes);
+  note(context, fmt::format("Read {} distances from {}: between {}, in '{}', {}.", records.size(),
+                            file.string(), pairs.describe_ends(), pairs.table->header()[distance],
+                            weight != distance ? "with weights" : "all of one weight"));
+  return collect<WeightedPair>(indices_below(records.size()), [&](std::size_t row) {
+    const double given = records.numbers(distance)[row];
+    const double trust = weight != distance ? records.numbers(weight)[row] : 1;
+    return WeightedPair{found[0][row], found[1][row], given, std::isnan(given) ? 0 : trust};
+  });
+}
+
+Visitors read_visits(const Context& context, const Input& file, NodeTable& places,
+                     const NetworkColumns& columns) {
+  const io::PairedTable pairs = io::open_pairs(
+      file,
+      {{{"user",
+         {"user", "user_id", "person", "person_id", "visitor", "device_id", "uid"},
+         "--user-column",
+         columns.first},
+        {"place",
+         {"place", "place_id", "location", "location_id", "venue", "venue_id", "cell", "node"},
+         "--place-column",
+         columns.second}}},
+      columns.decimal_mark);
+  const io::Records records(*pairs.table, {}, {}, pairs.ends);
+  NodeTable users;
+  const auto user_of = io::find_nodes(records, std::span(pairs.ends).first(1), users)[0];
+  const auto place_of = io::find_nodes(records, std::span(pairs.ends).last(1), places)[0];
+
+  std::vector<std::uint32_t> position(places.ids.size());
+  for (const std::uint32_t place : place_of) {
+    position[place] = 1;
+  }
+  std::vector<std::uint32_t> visited = indices_below(position.size());
+  std::erase_if(visited, [&](std::size_t place) { return position[place] == 0; });
+  std::exclusive_scan(position.begin(), position.end(), position.begin(), 0U);
+  note(context,
+       fmt::format("Read {} visits from {}: {} users at {} places, in {}.", records.size(),
+                   file.string(), users.ids.size(), visited.size(), pairs.describe_ends()));
+  places = places.select(visited);
+  return {users.ids.size(), visited.size(),
+          collect<Visit>(indices_below(records.size()), [&](std::size_t row) {
+            return Visit{user_of[row], position[place_of[row]]};
+          })};
+}
+
+}  // namespace cityties

@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "cityties/locate.hpp"
+#include "core/parallel.hpp"
+#include "core/refuse.hpp"
+#include "core/resources.hpp"
+#include "core/shuffle.hpp"
+#include "locate/cartogram.hpp"
+#include "locate/tsne.hpp"
+#include "manifold/voronoi.hpp"
+
+namespace cityties {
+namespace {
+
+/// The paper's distance between places that share nobody. Others may be farther than that.
+constexpr double disjoint_distance = 10;
+
+/// Many places tie. They are taken in a shuffled order, from a different turn for each place, or
+/// else the same few would be everybody's neighbours. `shared` is all 0 before and after.
+std::vector<NearNode> nearest_by_overlap(const Visitors& visitors, std::uint32_t place,
+                                         std::span<const std::uint32_t> shuffled,
+                                         std::vector<std::uint32_t>& shared) {
+  const std::size_t wanted = std::min(tsne_neighbours, shuffled.size() - 1);
+  std::vector<std::uint32_t> met;
+  for (const std::uint32_t user : visitors.of_place[place]) {
+    for (const std::uint32_t other : visitors.places_of_user[user]) {
+      if (shared[other]++ == 0 && other != place) {
+        met.push_back(other);
+      }
+    }
+  }
+  std::vector<NearNode> nearest = collect<NearNode>(met, [&](std::uint32_t other) {
+    const std::size_t fewer =
+        std::min(visitors.of_place[place].size(), visitors.of_place[other].size());
+    return NearNode{other, 1.0 * fewer / shared[other]};
+  });
+  for (std::size_t i = 0; i < shuffled.size() && nearest.size() < met.size() + wanted; ++i) {
+    if (const std::uint32_t other = shuffled[(place + i) % shuffled.size()]; shared[other] == 0) {
+      nearest.push_back({other, disjoint_distance});
+    }
+  }
+  std::ranges::partial_sort(nearest, nearest.begin() + wanted, {}, [&](NearNode other) {
+    return std::tuple(other.distance, shuffled[other.node] ^ shuffled[place]);
+  });
+  shared[place] = 0;
+  for (const std::uint32_t other : met) {
+    shared[other] = 0;
+  }
+  return {nearest.begin(), nearest.begin() + wanted};
+}
+
+}  // namespace
+
+PlaceLayout lay_out_places(const Context& context, const Visitors& visitors, std::uint64_t seed) {
+  const std::size_t places = visitors.of_place.size();
+  const std::vector<double> users = collect(visitors.of_place, &std::vector<std::uint32_t>::size);
+  if (places < min_laid_out_places || places > max_laid_out_places ||
+      std::ranges::count(users, 0) > 0) {
+    refuse("A layout takes {} to {} places, all visited, and there are {}. Add --sites-only.",
+           min_laid_out_places, max_laid_out_places, places);
+  }
+  require_memory(context, 1e4 * places, "Laying out the places");
+  const std::vector<std::uint32_t> shuffled =
+      draw_distinct(seed, Purpose::shuffle, 0, places, places);
+  std::vector shared(thread_count(context), std::vector<std::uint32_t>(places));
+  Neighbours nearest(places);
+  parallel_for(thread_count(context), places, [&](std::size_t place, std::size_t thread) {
+    nearest[place] = nearest_by_overlap(visitors, place, shuffled, shared[thread]);
+  });
+
+  PlaceLayout layout{.embedded = tsne(context, nearest, seed)};
+  layout.cells = voronoi_cells(into_unit_square(layout.embedded));
+  layout.misplaced_area = equalise_density(context, layout.cells, users);
+  layout.centroids = collect<PlanePoint>(layout.cells, centroid_of);
+  return layout;
+}
+
+}  // namespace cityties

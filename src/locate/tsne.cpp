@@ -1,0 +1,155 @@
+// As in "Accelerating t-SNE using tree-based algorithms": 1000 steps, the first 250 with the
+// attraction exaggerated 12 times.
+
+#include "locate/tsne.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/homes.hpp"
+#include "core/parallel.hpp"
+#include "core/resources.hpp"
+#include "core/vectors.hpp"
+#include "cpu/repulsion.hpp"
+#include "travel/points.hpp"
+
+namespace cityties {
+namespace {
+
+using cpu::Vector2;
+
+/// Chances in proportion to exp(-sharpness distance^2), bisecting for the wanted entropy.
+std::vector<double> neighbour_chances(std::span<const NearNode> nearest) {
+  const double wanted = std::log(nearest.size() / 3.0);
+  std::vector<double> chances(nearest.size());
+  double low = -30;
+  double high = 30;
+  for (int halving = 0; halving < 24; ++halving) {
+    const double log_sharpness = (low + high) / 2;
+    const double sharpness = std::exp(log_sharpness);
+    double total = 0;
+    double energy = 0;
+    for (std::size_t i = 0; i < nearest.size(); ++i) {
+      const double excess =
+          sharpness * (std::pow(nearest[i].distance, 2) - std::pow(nearest[0].distance, 2));
+      chances[i] = std::exp(-excess);
+      total += chances[i];
+      energy += chances[i] * excess;
+    }
+    std::ranges::transform(chances, chances.begin(), [&](double chance) { return chance / total; });
+    (std::log(total) + energy / total > wanted ? low : high) = log_sharpness;
+  }
+  return chances;
+}
+
+struct Bond {
+  std::uint32_t other;
+  float strength;
+};
+
+/// (p(j given i) + p(i given j)) / 2N
+std::vector<std::vector<Bond>> bonds_of(const Context& context, const Neighbours& nearest) {
+  std::vector<std::vector<double>> chances(nearest.size());
+  parallel_for(thread_count(context), nearest.size(), [&](std::size_t point, std::size_t) {
+    chances[point] = neighbour_chances(nearest[point]);
+  });
+  std::vector<std::vector<Bond>> halves(nearest.size());
+  for (std::uint32_t point = 0; point < nearest.size(); ++point) {
+    for (std::size_t i = 0; const NearNode neighbour : nearest[point]) {
+      // Chances far below any that matter would slow every step as subnormal numbers.
+      if (const double chance = chances[point][i++]; chance > 1e-9) {
+        const auto strength = static_cast<float>(chance / (2.0 * nearest.size()));
+        halves[point].push_back({neighbour.node, strength});
+        halves[neighbour.node].push_back({point, strength});
+      }
+    }
+  }
+  return collect<std::vector<Bond>>(halves, [](std::vector<Bond> some) {
+    std::ranges::sort(some, {}, &Bond::other);
+    std::vector<Bond> whole;
+    for (const Bond bond : some) {
+      if (whole.empty() || whole.back().other != bond.other) {
+        whole.push_back({bond.other, 0});
+      }
+      whole.back().strength += bond.strength;
+    }
+    return whole;
+  });
+}
+
+std::vector<std::uint32_t> compact_order(std::span<const Vector2> points) {
+  const auto reach = [](Vector2 point) { return std::max(std::abs(point.x), std::abs(point.y)); };
+  const double scale = 1e8 / reach(std::ranges::max(points, {}, reach));
+  std::vector<std::uint32_t> order = indices_below(points.size());
+  order_by_place(order, collect<std::int32_t>(points, [&](Vector2 at) { return at.x * scale; }),
+                 collect<std::int32_t>(points, [&](Vector2 at) { return at.y * scale; }),
+                 std::vector<std::int32_t>(points.size()));
+  return order;
+}
+
+Vector2 attraction(Vector2 own, std::span<const Bond> bonds, std::span<const Vector2> points) {
+  Vector2 force;
+  for (const Bond bond : bonds) {
+    const Vector2 apart{own.x - points[bond.other].x, own.y - points[bond.other].y};
+    const float pull = bond.strength / (1 + apart.x * apart.x + apart.y * apart.y);
+    force = {force.x + pull * apart.x, force.y + pull * apart.y};
+  }
+  return force;
+}
+
+/// Descent with momentum along one coordinate, which speeds up while the slope keeps its sign.
+struct Glide {
+  float speed = 0;
+  float gain = 1;
+
+  float advance(float slope, float momentum, float rate) {
+    gain = speed * slope < 0 ? gain + 0.2F : std::max(0.8F * gain, 0.01F);
+    speed = momentum * speed - rate * gain * slope;
+    return speed;
+  }
+};
+
+}  // namespace
+
+std::vector<PlanePoint> tsne(const Context& context, const Neighbours& nearest,
+                             std::uint64_t seed) {
+  constexpr int steps = 1000;
+  constexpr int early_steps = 250;
+  constexpr float early_exaggeration = 12;
+  const std::size_t count = nearest.size();
+  const int threads = thread_count(context);
+  const float rate = 4 * std::max(count / early_exaggeration / 4, 50.0F);
+  const std::vector<std::vector<Bond>> bonds = bonds_of(context, nearest);
+  std::vector<Vector2> points = collect<Vector2>(indices_below(count), [&](std::uint32_t point) {
+    const Offset drawn = draw_normal(seed, Purpose::layout, point, 0);
+    return Vector2{static_cast<float>(1e-4 * drawn.east), static_cast<float>(1e-4 * drawn.north)};
+  });
+
+  std::vector<std::uint32_t> order;
+  std::vector<Vector2> repulsions(count);
+  std::vector<Vector2> moved(count);
+  std::vector<std::array<Glide, 2>> glides(count);
+  for (int step = 0; step < steps; ++step) {
+    report_progress(context, "Laying out places", 1.0 * step / steps);
+    if (step % 5 == 0) {
+      order = compact_order(points);
+    }
+    const auto push = static_cast<float>(1 / cpu::repel(pick(points, order), repulsions, threads));
+    const float pull = step < early_steps ? early_exaggeration : 1;
+    const float momentum = step < early_steps ? 0.5F : 0.8F;
+    parallel_chunks(threads, count, 128, [&](std::size_t begin, std::size_t end, std::size_t) {
+      for (std::size_t i = begin; i < end; ++i) {
+        const Vector2 own = points[order[i]];
+        const Vector2 drawn = attraction(own, bonds[order[i]], points);
+        auto& [east, north] = glides[order[i]];
+        moved[order[i]] = {
+            own.x + east.advance(pull * drawn.x - push * repulsions[i].x, momentum, rate),
+            own.y + north.advance(pull * drawn.y - push * repulsions[i].y, momentum, rate)};
+      }
+    });
+    points.swap(moved);
+  }
+  return collect<PlanePoint>(points, [](Vector2 point) { return PlanePoint{point.x, point.y}; });
+}
+
+}  // namespace cityties

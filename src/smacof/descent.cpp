@@ -1,0 +1,132 @@
+#include "smacof/descent.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "core/algebra.hpp"
+#include "core/device.hpp"
+#include "core/resources.hpp"
+#include "cpu/majorizer.hpp"
+#include "cuda/gpu.hpp"
+
+namespace cityties {
+namespace {
+
+constexpr std::size_t cycle_steps = 50;
+constexpr std::size_t most_steps_to_converge = 10'000;
+
+/// Reduced rank extrapolation. With steps U_k, the weights g that add up to 1 and make the sum of
+/// g_k U_k shortest give the point sum g_k Z_(k+1), which is the latest less (g_0 + ... + g_(k-1))
+/// of each step.
+StepShares extrapolation(StepProducts products) {
+  // Late steps are nearly parallel, and a little ridge keeps the weights from resting on rounding.
+  const double ridge = 1e-12 * products[0];
+  for (std::size_t k = 0; k < kept_steps; ++k) {
+    products[k * kept_steps + k] += ridge;
+  }
+  const std::vector<double> weights = solve_least_norm(products, std::vector(kept_steps, 1.0), 0);
+  const double total = std::reduce(weights.begin(), weights.end());
+  StepShares shares{};
+  for (std::size_t k = 1; k < kept_steps && total > 0; ++k) {
+    shares[k] = shares[k - 1] - weights[k - 1] / total;
+  }
+  return shares;
+}
+
+/// Returns the stress after trying to extrapolate.
+double extrapolate(Majorizer& majorizer, double stress) {
+  majorizer.shift(extrapolation(majorizer.step_products()));
+  if (const double tried = majorizer.measure(); tried < stress) {
+    return tried;
+  }
+  majorizer.undo();
+  return majorizer.measure();
+}
+
+std::vector<double> take_steps(const Context& context, Majorizer& majorizer,
+                               const SmacofOptions& options, double weighted_squares) {
+  const std::size_t limit = options.steps.value_or(most_steps_to_converge);
+  const double as_good_as_exact = 1e-16 * weighted_squares;
+  std::vector<double> stresses{majorizer.measure()};
+  for (std::size_t step = 0; step < limit; ++step) {
+    report_progress(context, "Embedding", static_cast<double>(step) / static_cast<double>(limit));
+    const std::size_t left_in_cycle = cycle_steps - step % cycle_steps;
+    majorizer.step(kept_steps - std::min<std::size_t>(left_in_cycle, kept_steps));
+    const double before = stresses.back();
+    double stress = majorizer.measure();
+    if (!(stress <= before)) {
+      // Only rounding can raise the stress, and every further step would be this one again.
+      majorizer.undo();
+      stresses.resize(options.steps.value_or(step) + 1, before);
+      return stresses;
+    }
+    if (options.extrapolate && left_in_cycle == 1) {
+      stress = extrapolate(majorizer, stress);
+    }
+    stresses.push_back(stress);
+    if (!options.steps &&
+        (before - stress <= options.tolerance * before || stress <= as_good_as_exact)) {
+      return stresses;
+    }
+  }
+  if (!options.steps) {
+    warn(context, fmt::format("The stress was still falling after {} steps. Give --steps to go on "
+                              "for longer, or a larger --tolerance.",
+                              limit));
+  }
+  return stresses;
+}
+
+Device device_for(const Context& context, const SmacofJob& job, const SmacofOptions& options) {
+  const auto steps = static_cast<double>(options.steps.value_or(300));
+  if (const auto* sparse = std::get_if<SparsePairs>(&job.pairs)) {
+    // The CPU factors V, and the GPU takes some hundred iterations a step.
+    const auto pairs = static_cast<double>(sparse->others.size());
+    return choose_device(
+        context, {.one_core = steps * pairs * 3e-8, .gpu = steps * 100 * (3e-5 + pairs * 2e-11)});
+  }
+  const double passes = steps * (job.degrees.empty() ? 1 : 10);
+  const double bytes = std::pow(job.points, 2) * (job.degrees.empty() ? 1 : 2) *
+                       (std::holds_alternative<DensePairs<float>>(job.pairs) ? 4 : 8);
+  const Device device = choose_device(
+      context, {.one_core = passes * bytes * 1e-10, .gpu = bytes * 1e-10 + passes * bytes * 2e-12});
+  const bool overflows = context.device == Device::automatic && device == Device::gpu &&
+                         1.1 * bytes > static_cast<double>(cuda::free_device_bytes());
+  return overflows ? Device::cpu : device;
+}
+
+}  // namespace
+
+Descent descend(const Context& context, const SmacofJob& job, const SmacofOptions& options,
+                Axes start, double weighted_squares) {
+  if (job.points == 1) {
+    return {.axes = Axes(job.dimensions), .stresses = {0}};
+  }
+  const auto on_cpu = [&] { return cpu::make_majorizer(job, thread_count(context)); };
+  Descent descent{.device = device_for(context, job, options), .axes = Axes(job.values())};
+  const auto majorizer = descent.device == Device::gpu ? cuda::make_majorizer(job) : on_cpu();
+  if (start.empty()) {
+    start = classical_scaling(*majorizer, job.points, job.dimensions);
+  }
+  majorizer->load(start);
+  descent.stresses = take_steps(context, *majorizer, options, weighted_squares);
+  majorizer->read(descent.axes);
+
+  if (descent.device == Device::gpu && (context.verify || context.device == Device::automatic)) {
+    const auto checker = on_cpu();
+    checker->load(context.verify ? start : descent.axes);
+    const double stress = context.verify
+                              ? take_steps({}, *checker, options, weighted_squares).back()
+                              : checker->measure();
+    // Extrapolation magnifies rounding, so two whole runs agree less closely than two sums.
+    const double slack = (context.verify ? 1e-2 : 1e-4) * stress + 1e-10 * weighted_squares;
+    if (!(std::abs(stress - descent.stresses.back()) <= slack)) {
+      refuse_disagreement();
+    }
+  }
+  return descent;
+}
+
+}  // namespace cityties

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "cityties/places.hpp"
+
+namespace cityties {
+
+/// ln(distance from the origin). A node on the origin is put at half the nearest other's distance.
+std::vector<double> log_distances(std::span<const PlanePoint> points, std::uint32_t origin);
+
+}  // namespace cityties
