@@ -120,11 +120,11 @@ void add_quality(Page& page, const Manifold& manifold) {
       std::array{Chart{"Topological",
                        "Embedded distance",
                        "Share",
-                       {{.name = "Closer pairs that are local",
+                       {{.name = "Precision",
                          .x = reach,
                          .y = collect(windows, &Window::precision),
                          .colour = 1},
-                        {.name = "Local edges that are closer",
+                        {.name = "Recall",
                          .x = reach,
                          .y = collect(windows, &Window::recall)}}},
                  Chart{"Metric",
@@ -137,7 +137,7 @@ void add_quality(Page& page, const Manifold& manifold) {
                        .series = {{.x = {steps.begin(), steps.end()}, .y = pick(stresses, steps)}},
                        .from_zero = true}});
   page.caption(
-      "Topological quality is the height at which the two curves cross, and metric quality "
+      "Of the pairs within a distance, precision is the share that are local edges, and recall their share of all local edges. " "Topological quality is the height at which the two curves cross, and metric quality "
       "the correlation of the points. Either can be raised at the other’s cost.");
 }
 

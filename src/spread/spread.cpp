@@ -94,11 +94,13 @@ class Isomap {
     const double largest = std::ranges::max(strength);
     const double hop = distance(setting.b, largest);
     paths::Graph graph = adjacency_;
-    graph[origin_].clear();
-    for (std::uint32_t node = 0; node < nodes; ++node) {
-      for (paths::Arc& arc : graph[node]) {
+    for (std::vector<paths::Arc>& arcs : graph) {
+      for (paths::Arc& arc : arcs) {
         arc.length = hop;
       }
+    }
+    graph[origin_].clear();
+    for (std::uint32_t node = 0; node < nodes; ++node) {
       if (const double direct = distance(strength[node], largest); direct <= setting.radius) {
         graph[origin_].push_back({node, direct});
       }

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = ROOT / "build/bin/cityties"
 
 
@@ -117,8 +117,13 @@ def cityties(tmp_path):
 
 
 @pytest.fixture
-def cities():
-    folder = ROOT.parent / "shared/data/cities"
+def data():
+    folder = ROOT.parent / "shared/data"
     if not folder.is_dir():
         pytest.skip("../shared/data is absent")
     return folder
+
+
+@pytest.fixture
+def cities(data):
+    return data / "cities"
