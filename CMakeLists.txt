@@ -3,6 +3,8 @@ project(cityties VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Expected face-to-face ties of every resident of a city")
 
 option(CITYTIES_CUDA "Build the GPU kernels if nvcc is found" ON)
+option(CITYTIES_BUILD_COMMAND "Build the reports and the command" ${PROJECT_IS_TOP_LEVEL})
+option(CITYTIES_BUILD_PYTHON "Build the Python module as well" OFF)
 option(CITYTIES_BUILD_TESTS "Build the tests and the benchmarks' helpers" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -15,6 +17,11 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_LIBDIR lib)
+include(GNUInstallDirs)
+# Installed programs find our plug-ins beside them, and other libraries where the build did.
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(hwy CONFIG REQUIRED)
@@ -24,7 +31,6 @@ find_package(Eigen3 CONFIG REQUIRED)
 find_package(Arrow CONFIG REQUIRED)
 find_package(Parquet CONFIG REQUIRED)
 find_package(utf8proc CONFIG REQUIRED)
-find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 include(cmake/cuda.cmake)
 
@@ -33,11 +39,16 @@ add_library(cityties_internal INTERFACE)
 target_include_directories(cityties_internal INTERFACE include src kernels)
 target_compile_options(cityties_internal INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -ffp-contract=off -fno-math-errno
-                            -fno-trapping-math -fno-semantic-interposition>)
+                            -fno-trapping-math -fno-semantic-interposition>
+  $<$<CONFIG:>:-O3>)
 
 add_subdirectory(kernels)
 add_subdirectory(src)
-add_subdirectory(tools)
+if(CITYTIES_BUILD_COMMAND)
+  add_subdirectory(src/report)
+  add_subdirectory(tools)
+endif()
+include(cmake/install.cmake)
 if(CITYTIES_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

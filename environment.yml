@@ -38,7 +38,8 @@ dependencies:
   - nanobind=2.12
   - scikit-build-core=1.1
   - pip=26.2
-  - auditwheel=6.6
+  - wheel=0.48
+  - pyelftools=0.32
   - patchelf=0.19
   # Tests and linters
   - gtest=1.18
@@ -53,6 +54,7 @@ dependencies:
   - openpyxl=3.1
   - polars=1.44
   - geopandas-base=1.2
+  - pyproj=3.8
   # The peers in scripts/bench
   - scipy=1.18
   - scikit-learn=1.9

@@ -47,3 +47,11 @@ environment=$toolchain/env
 create_environment "$root/environment.yml" "$environment"
 export PATH=$environment/bin:$PATH
 export CCACHE_DIR=${CCACHE_DIR:-$toolchain/ccache}
+
+# For builds that do not go through the CMake preset.
+use_compilers() {
+  export CXX=$environment/bin/x86_64-conda-linux-gnu-g++ CUDACXX=$environment/bin/nvcc
+  export CUDAHOSTCXX=$CXX CMAKE_PREFIX_PATH=$environment
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache
+  export CMAKE_BUILD_PARALLEL_LEVEL=$(nproc)
+}

@@ -8,6 +8,7 @@ add_library(cityties_topics OBJECT
   core/fingerprint.cpp
   core/plugin.cpp
   core/resources.cpp
+  core/spilling_memory.cpp
   fit/fit.cpp
   fit/intervals.cpp
   fit/regression.cpp
@@ -78,14 +79,21 @@ set_property(SOURCE core/resources.cpp
 
 # The engine links no file-format library.
 add_library(cityties_engine STATIC)
-target_link_libraries(cityties_engine PRIVATE cityties_topics cityties_cpu cityties_gpu)
+target_link_libraries(cityties_engine PRIVATE
+  "$<BUILD_INTERFACE:cityties_topics;cityties_cpu;cityties_gpu>"
+  fmt::fmt hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+if(CITYTIES_HAS_CUDA)
+  target_link_libraries(cityties_engine PRIVATE CUDA::cudart_static)
+endif()
+target_link_options(cityties_engine
+  INTERFACE $<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}>)
 target_include_directories(cityties_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(cityties_engine PUBLIC cxx_std_20)
 add_library(cityties::engine ALIAS cityties_engine)
 
 include(${PROJECT_SOURCE_DIR}/cmake/plugins.cmake)
-add_plugin(highs HEADER interfaces/highs_c_api.h SOURCES locate/highs_plugin.cpp)
-add_plugin(igraph HEADER igraph.h SOURCES communities/igraph_plugin.cpp)
+add_plugin(highs FOR cityties_engine HEADER interfaces/highs_c_api.h SOURCES locate/highs_plugin.cpp)
+add_plugin(igraph FOR cityties_engine HEADER igraph.h SOURCES communities/igraph_plugin.cpp)
 
 add_library(cityties_io STATIC
   io/arrow_batch.cpp
@@ -108,10 +116,13 @@ add_library(cityties_io STATIC
   io/node_pairs.cpp
   io/npy.cpp
   io/numbers.cpp
+  io/omx.cpp
   io/output.cpp
   io/parquet_table.cpp
+  io/parquet_writer.cpp
   io/places.cpp
   io/records.cpp
+  io/router_json.cpp
   io/sheet.cpp
   io/social_files.cpp
   io/square_table.cpp
@@ -122,35 +133,10 @@ add_library(cityties_io STATIC
   io/zones.cpp)
 target_link_libraries(cityties_io
   PUBLIC cityties_engine
-  PRIVATE cityties_internal Arrow::arrow_shared Parquet::parquet_shared Boost::headers fmt::fmt
-          nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX utf8proc::utf8proc)
+  PRIVATE "$<BUILD_INTERFACE:cityties_internal;Boost::headers;nlohmann_json::nlohmann_json>"
+          Arrow::arrow_shared Parquet::parquet_shared fmt::fmt OpenMP::OpenMP_CXX utf8proc::utf8proc)
 add_library(cityties::io ALIAS cityties_io)
 
-add_library(cityties_report STATIC
-  report/assets.cpp
-  report/communities_report.cpp
-  report/comparison_report.cpp
-  report/embed_report.cpp
-  report/figure_data.cpp
-  report/fit_report.cpp
-  report/format.cpp
-  report/locate_report.cpp
-  report/page.cpp
-  report/plots.cpp
-  report/polycentricity_report.cpp
-  report/sections.cpp
-  report/simulation_report.cpp
-  report/spread_report.cpp
-  report/tie_sheets.cpp
-  report/ties_report.cpp)
-target_link_libraries(cityties_report
-  PUBLIC cityties_io
-  PRIVATE cityties_internal Arrow::arrow_shared fmt::fmt nlohmann_json::nlohmann_json)
-target_compile_options(cityties_report PRIVATE -O1)
-
-include(${PROJECT_SOURCE_DIR}/cmake/plotly.cmake)
-set(assets ${CMAKE_CURRENT_SOURCE_DIR}/report/assets)
-file(GLOB asset_files ${assets}/*)
-set_source_files_properties(report/assets.cpp PROPERTIES
-  COMPILE_DEFINITIONS "CITYTIES_PLOTLY_JS=\"${CITYTIES_PLOTLY_JS}\";CITYTIES_ASSETS=\"${assets}\""
-  OBJECT_DEPENDS "${CITYTIES_PLOTLY_JS};${asset_files}")
+add_plugin(hdf5 FOR cityties_io HEADER hdf5.h SOURCES io/hdf5_plugin.cpp)
+add_plugin(gdal FOR cityties_io HEADER gdal_priv.h
+  SOURCES io/gdal/features.cpp io/gdal/plugin.cpp io/gdal/projection.cpp io/gdal/raster.cpp)

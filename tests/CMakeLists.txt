@@ -46,3 +46,7 @@ target_link_libraries(no_gpu_tests PRIVATE engine_cases cityties_topics cityties
 add_test(NAME engine_without_cuda COMMAND no_gpu_tests --gtest_brief=1 --gtest_filter=StoredMatrix.*)
 
 add_subdirectory(simt)
+
+add_executable(install_job install/job.cpp)
+target_link_libraries(install_job PRIVATE cityties::io)
+add_test(NAME outside_program COMMAND install_job)

@@ -1,3 +1,5 @@
+find_package(CLI11 CONFIG REQUIRED)
+
 # The commands, which the program and the Python module both run.
 add_library(cityties_commands STATIC
   cli/arguments.cpp
@@ -32,6 +34,11 @@ target_compile_options(cityties_commands PRIVATE -O1)
 add_executable(command cli/cluster.cpp cli/main.cpp)
 set_target_properties(command PROPERTIES OUTPUT_NAME cityties)
 target_link_libraries(command PRIVATE cityties_commands ${CMAKE_DL_LIBS})
+install(TARGETS command COMPONENT runtime)
+
+if(CITYTIES_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
@@ -39,6 +46,7 @@ if(MPI_FOUND)
   add_library(cityties_mpi MODULE mpi/cluster.cpp)
   target_link_libraries(cityties_mpi PRIVATE cityties_internal MPI::MPI_CXX)
   add_dependencies(command cityties_mpi)
+  install(TARGETS cityties_mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT runtime)
 else()
   message(STATUS "cityties: building without MPI")
 endif()

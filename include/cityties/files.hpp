@@ -86,11 +86,11 @@ struct Zones {
   std::vector<std::uint32_t> file_rows{};
 };
 
-/// Reads CSV, gzipped CSV or Parquet.
+/// Reads CSV, gzipped CSV, Parquet, GeoJSON, a GeoPackage, a Shapefile, a workbook or a GeoTIFF.
 Zones read_zones(const Context& context, const Input& file, const ZoneFileOptions& options = {});
 
-/// Adds the zones' places from a table, or their outlines from GeoJSON, by id. Outlines also give
-/// places to zones that have none.
+/// Adds the zones' places from a table, or their outlines from a GIS layer, by id. Outlines also
+/// give places to zones that have none.
 void read_geometry(const Context& context, const Input& file, const ZoneFileOptions& options,
                    Zones& zones);
 
@@ -112,9 +112,11 @@ struct PairColumnOptions {
 
 struct TimesFileOptions {
   PairColumnOptions columns{};
-  /// Of an OMX file: a matrix's name, or a sum such as "IVT/100 + 2*WAIT"; and its zones' ids.
-  std::string matrices{};
+  /// For an OMX file, the time column is a matrix or a sum such as "(IVT + 2 * WAIT) / 100", and
+  /// this is the list of its zones. Many zeros between zones are refused unless they are said to be
+  /// times.
   std::string lookup{};
+  bool zeros_are_times = false;
   /// Of a table with a column of percentiles, as Conveyal writes.
   std::optional<double> percentile{};
   /// Further values that mean there is no way.
@@ -133,8 +135,8 @@ struct TimesFile {
   std::vector<std::uint32_t> never_origins{};
 };
 
-/// Reads a long table (CSV, gzipped CSV, Parquet, or a folder of them), a square CSV, or a .npy
-/// file, which is mapped into memory.
+/// Reads a long table (CSV, gzipped CSV, Parquet, or a folder of them), a square CSV, OMX, the JSON
+/// of OSRM or Valhalla, or a .npy file, which is mapped into memory.
 TimesFile read_times(const Context& context, const Input& path, const Zones& zones,
                      const TimesFileOptions& options = {});
 

@@ -77,6 +77,18 @@ class ThreadSettings {
   igraph_rng_t* earlier_random_ = nullptr;
 };
 
+/// igraph's own choice of the best stage leaves out the last, and so would split a triangle.
+void merge_greedily(const igraph_t& graph, igraph_vector_int_t& membership) {
+  igraph_matrix_int_t merges;
+  check(igraph_matrix_int_init(&merges, 0, 0));
+  const Owner<igraph_matrix_int_t> merges_owner(&merges, igraph_matrix_int_destroy);
+  igraph_vector_t modularities;
+  check(igraph_vector_init(&modularities, 0));
+  const Owner<igraph_vector_t> modularities_owner(&modularities, igraph_vector_destroy);
+  check(igraph_community_fastgreedy(&graph, nullptr, &merges, &modularities, nullptr));
+  check(igraph_community_to_membership(&merges, igraph_vcount(&graph), igraph_vector_which_max(&modularities), &membership, nullptr));
+}
+
 void bisect(const igraph_t& graph, igraph_vector_int_t& membership) {
   static std::mutex arpack;  // it keeps its state in static memory
   const std::scoped_lock lock(arpack);
@@ -106,7 +118,7 @@ class IgraphPartitioner final : public Partitioner {
     const Owner<igraph_vector_int_t> membership_owner(&membership, igraph_vector_int_destroy);
 
     if (options.method == PartitionMethod::greedy) {
-      check(igraph_community_fastgreedy(&graph, nullptr, nullptr, nullptr, &membership));
+      merge_greedily(graph, membership);
     } else if (options.method == PartitionMethod::leiden) {
       check(igraph_community_leiden_simple(&graph, nullptr, IGRAPH_LEIDEN_OBJECTIVE_MODULARITY,
                                            /*resolution=*/1, /*beta=*/0.01, /*start=*/false,

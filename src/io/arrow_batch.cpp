@@ -45,9 +45,7 @@ bool visit_numbers(const arrow::Array& array, const Visit& visit) {
 template <class T>
 double to_double(T value) {
   if constexpr (std::is_same_v<T, float>) {
-    // 5.8f stands for 5.8, not for 5.80000019, which a budget of 5.8 would leave out.
-    const double on_grid = std::rint(value * 300.0) / 300;
-    return static_cast<float>(on_grid) == value ? on_grid : value;
+    return as_written(value);
   } else {
     return static_cast<double>(value);
   }

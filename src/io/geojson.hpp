@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <span>
 #include <string>
 
@@ -9,10 +8,6 @@
 #include "io/sheet.hpp"
 
 namespace cityties::io {
-
-/// Sets the zones' outlines, and their places unless they have some, from the features with their
-/// ids.
-void read_geojson(const std::filesystem::path& file, Zones& zones);
 
 /// A feature for each row of `properties`, which is about the zone `zone_of[row]`.
 void write_geojson(const Context& context, OutputFile& file, const Zones& zones,

@@ -1,6 +1,7 @@
 // Travel times with a row per pair, as r5r, r5py, OpenTimes and the accessibility package write.
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <optional>
 
@@ -8,6 +9,7 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/text.hpp"
+#include "core/vectors.hpp"
 #include "io/columns.hpp"
 #include "io/pair_files.hpp"
 
@@ -94,18 +96,29 @@ Duration find_unit(const Table& table, const std::string& name, const PairColumn
 /// One thread's pairs, held until there are enough to be worth grouping by origin.
 class PairBuffer {
  public:
-  PairBuffer(const PairReading& reading, PairTable& pairs) : reading_(reading), pairs_(pairs) {}
+  static constexpr double unset = -1;
 
-  void add(const Batch& batch) {
+  /// All threads share the `percentile` that is kept: the one asked for, or the first that is met.
+  PairBuffer(const PairReading& reading, std::atomic<double>& percentile, PairTable& pairs)
+      : reading_(reading), percentile_(percentile), pairs_(pairs) {}
+
+  void add(const Batch& batch, bool has_percentiles) {
     constexpr std::size_t enough = 100'000;
     batch.positions(0, reading_.zones, latest_.origins);
     batch.positions(1, reading_.zones, latest_.destinations);
     batch.numbers(2, latest_.times);
     reading_.clear_markers(latest_.times);
+    if (has_percentiles) {
+      keep_one_percentile(batch);
+    }
     const auto negative = std::ranges::find_if(latest_.times, [](double time) { return time < 0; });
     if (negative != latest_.times.end()) {
       refuse("{0}: the time {1} is negative. If that means there is no way, add --unreachable={1}.",
              batch.place(2, negative - latest_.times.begin()), *negative);
+    }
+    if (has_percentiles) {
+      latest_ = {pick(latest_.origins, kept_), pick(latest_.destinations, kept_),
+                 pick(latest_.times, kept_)};
     }
     if (batch.size() >= enough) {
       pairs_.add(latest_.origins, latest_.destinations, latest_.times);
@@ -136,7 +149,27 @@ class PairBuffer {
     std::vector<double> times;
   };
 
+  /// Conveyal writes -1 where there is no way.
+  void keep_one_percentile(const Batch& batch) {
+    std::vector<double> percentiles;
+    batch.numbers(3, percentiles);
+    std::ranges::replace(latest_.times, -1, std::numeric_limits<double>::infinity());
+    kept_.clear();
+    for (std::uint32_t row = 0; row < batch.size(); ++row) {
+      double chosen = unset;
+      if (percentile_.compare_exchange_strong(chosen, percentiles[row]) ||
+          chosen == percentiles[row]) {
+        kept_.push_back(row);
+      } else if (!reading_.options.percentile) {
+        refuse("{}: there are times at percentiles {} and {}. Choose one with --percentile.",
+               batch.place(3, row), chosen, percentiles[row]);
+      }
+    }
+  }
+
   const PairReading& reading_;
+  std::atomic<double>& percentile_;
+  std::vector<std::uint32_t> kept_;
   PairTable& pairs_;
   Columns latest_;
   Columns held_;
@@ -151,6 +184,7 @@ void PairReading::clear_markers(std::span<double> times) const {
     }
   };
   clear(std::numeric_limits<std::int32_t>::max());  // R5's mark
+  clear(4'294'967.295);                             // pandana's
   std::ranges::for_each(options.unreachable, clear);
 }
 
@@ -169,10 +203,14 @@ LongColumns find_long_columns(const Table& table, const PairColumnOptions& optio
                       require_column(table, wanted_destination(options))};
   columns.push_back(find_time_column(table, options, columns));
   const std::vector<std::string>& header = table.header();
-  return {.origin_destination_time = columns,
-          .unit = find_unit(table, header[columns[2]], options, usual),
-          .description = fmt::format("'{}' to '{}', times in '{}'", header[columns[0]],
-                                     header[columns[1]], header[columns[2]])};
+  const std::optional percentile = find_column(table, {"percentile", {"percentile"}});
+  const bool is_conveyal = percentile && plain_name(header[columns[2]]) == "time";
+  return {
+      .origin_destination_time = columns,
+      .unit = find_unit(table, is_conveyal ? "travel_time" : header[columns[2]], options, usual),
+      .percentile = percentile,
+      .description = fmt::format("'{}' to '{}', times in '{}'", header[columns[0]],
+                                 header[columns[1]], header[columns[2]])};
 }
 
 std::vector<Input> tables_in(const fs::path& folder) {
@@ -201,7 +239,8 @@ void read_long_tables(const PairReading& reading, std::span<const Input> files, 
   // Many files are shared among the threads; a few are each read by all of them.
   const int threads = thread_count(reading.context);
   const bool share_files = files.size() >= 2 * static_cast<std::size_t>(threads);
-  std::vector<PairBuffer> buffers(threads, PairBuffer(reading, pairs));
+  std::atomic<double> percentile = reading.options.percentile.value_or(PairBuffer::unset);
+  std::vector<PairBuffer> buffers(threads, PairBuffer(reading, percentile, pairs));
   const TableHints hints = long_table_hints(reading.options.columns);
   parallel_for(share_files ? threads : 1, files.size(), [&](std::size_t file, std::size_t owner) {
     const auto table = open_table(files[file], hints);
@@ -212,7 +251,7 @@ void read_long_tables(const PairReading& reading, std::span<const Input> files, 
              files[file].string(), files.front().string());
     }
     const auto add = [&](const Batch& batch, std::size_t thread) {
-      buffers[owner + thread].add(batch);
+      buffers[owner + thread].add(batch, columns.percentile.has_value());
     };
     const auto progress = [&](double share) {
       if (owner == 0) {
@@ -220,7 +259,14 @@ void read_long_tables(const PairReading& reading, std::span<const Input> files, 
                         (static_cast<double>(file) + share) / static_cast<double>(files.size()));
       }
     };
-    table->scan({.columns = columns.origin_destination_time,
+    std::vector<std::size_t> scanned = columns.origin_destination_time;
+    if (columns.percentile) {
+      scanned.push_back(*columns.percentile);
+    } else if (reading.options.percentile) {
+      refuse("{} has no column 'percentile'. Drop --percentile, and choose with --time-column.",
+             files[file].string());
+    }
+    table->scan({.columns = scanned,
                  .threads = share_files ? 1 : threads,
                  .visit = add,
                  .progress = progress});

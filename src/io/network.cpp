@@ -18,8 +18,9 @@ Nodes read_nodes(const Input& file, const Zones& zones, const PlaceOptions& opti
   const WantedColumn wanted_id{
       "id", {"id", "osmid", "node_id", "node", "station_id", "stop_id", "station", "name"}};
   const PlaceOptions by_usual_names{.unit = options.unit};
-  const auto table =
-      open_table(file, hints_for({wanted_id, usual_place_names(by_usual_names)}, decimal_mark));
+  TableHints hints = hints_for({wanted_id, usual_place_names(by_usual_names)}, decimal_mark);
+  hints.keep_projection = zones.places.coordinates == Coordinates::metres;
+  const auto table = open_table(file, hints);
   const std::size_t id = require_column(*table, wanted_id);
   const auto columns = find_place_columns(*table, by_usual_names, zones.places.coordinates);
   if (!columns) {
@@ -30,7 +31,8 @@ Nodes read_nodes(const Input& file, const Zones& zones, const PlaceOptions& opti
   if (!zones.places.empty() && nodes.places.coordinates != zones.places.coordinates) {
     refuse(
         "One of {} and {} is in degrees and the other is projected. Give both the same "
-        "coordinates, or pick the zones' with --x-column and --y-column.",
+        "coordinates; or pick the zones' with --x-column and --y-column, or keep a GIS file's own "
+        "with --coordinate-unit m.",
         file.string(), zones.file.string());
   }
   return nodes;

@@ -2,6 +2,7 @@
 
 // Numbers as spreadsheets in any country write them.
 
+#include <cmath>
 #include <optional>
 #include <string_view>
 
@@ -15,6 +16,12 @@ bool means_missing(std::string_view text);
 /// Reads "1234.5" or "1,234.5" with a decimal point, and "1234,5" or "1.234,5" with a comma.
 /// Spaces and apostrophes may group thousands too. A blank, "NA" or the like gives NaN.
 std::optional<double> read_number(std::string_view text, DecimalMark mark);
+
+/// 5.8f stands for 5.8, not for 5.80000019, which a budget of 5.8 would leave out.
+inline double as_written(float value) {
+  const double on_grid = std::rint(value * 300.0) / 300;
+  return static_cast<float>(on_grid) == value ? on_grid : value;
+}
 
 /// Collects what some cells show about the decimal mark in use.
 class DecimalEvidence {

@@ -28,6 +28,8 @@ struct PairReading {
 struct LongColumns {
   std::vector<std::size_t> origin_destination_time;
   Duration unit{};
+  /// Conveyal's.
+  std::optional<std::size_t> percentile{};
   /// For the note on what was read.
   std::string description;
 };
@@ -50,7 +52,9 @@ std::vector<Input> tables_in(const std::filesystem::path& folder);
 void read_long_tables(const PairReading& reading, std::span<const Input> files, Duration unit,
                       PairTable& pairs);
 
-/// Returns how its rows and columns were matched to zones, for the note on what was read.
+/// These return how rows and columns were matched to zones, for the note on what was read.
+std::string read_omx(const PairReading& reading, const Input& file, PairTable& pairs);
+std::string read_router_json(const PairReading& reading, const Input& file, PairTable& pairs);
 std::string read_square_table(const PairReading& reading, CsvTable& table, PairTable& pairs);
 
 }  // namespace cityties::io

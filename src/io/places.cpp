@@ -120,6 +120,21 @@ Places read_places(const Records& records, PlaceColumns columns, const PlaceOpti
   return places;
 }
 
+std::vector<Outline> read_outlines(const Records& records, const Places& places) {
+  std::vector<Outline> outlines;
+  for (std::size_t row = 0; row < records.size(); ++row) {
+    const Outline* outline = records.table().outline(records.row_number(row));
+    if (outline == nullptr || outline->empty() || outline->front().front().size() < 3) {
+      return {};
+    }
+    outlines.push_back(*outline);
+  }
+  const auto [x, y] = outlines[0][0][0][0];
+  const bool are_alike = could_be_degrees({.x = {x}, .y = {y}}) ==
+                         could_be_degrees({.x = {places.x[0]}, .y = {places.y[0]}});
+  return are_alike ? outlines : std::vector<Outline>();
+}
+
 void require_near(std::vector<double> metres, const Places& places, const Places& targets,
                   const std::string& places_name, const std::string& targets_name) {
   constexpr double far_m = 20'000;

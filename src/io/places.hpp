@@ -28,6 +28,9 @@ std::optional<PlaceColumns> find_place_columns(const Table& table, const PlaceOp
 
 Places read_places(const Records& records, PlaceColumns columns, const PlaceOptions& options);
 
+/// Empty unless every row has a polygon, in the same kind of coordinates as the places.
+std::vector<Outline> read_outlines(const Records& records, const Places& places);
+
 /// Refuses places that lie far from what they are joined to, `metres` being the distances.
 void require_near(std::vector<double> metres, const Places& places, const Places& targets,
                   const std::string& places_name, const std::string& targets_name);

@@ -31,7 +31,8 @@ bool is_number(const std::string& text) {
 }
 
 std::size_t count_rows_below_first(const Input& file) {
-  CsvTable table(file, {});
+  const auto opened = open_table(file, {});
+  Table& table = *opened;
   std::vector<std::size_t> columns(table.header().size());
   std::iota(columns.begin(), columns.end(), 0);
   std::size_t rows = 0;

@@ -5,8 +5,10 @@
 #include <fstream>
 #include <system_error>
 
+#include "core/plugin.hpp"
 #include "core/refuse.hpp"
 #include "io/csv_table.hpp"
+#include "io/gis.hpp"
 #include "io/memory_table.hpp"
 #include "io/parquet_table.hpp"
 
@@ -49,19 +51,29 @@ FileKind kind_of(const Input& file) {
   if (!std::filesystem::is_regular_file(file.path())) {
     refuse("{} is not a plain file. Give the path of one.", file.string());
   }
-  std::string magic(6, '\0');
-  stream.read(magic.data(), static_cast<std::streamsize>(magic.size()));
-  if (magic.starts_with("PK\3\4") || magic.starts_with("\x89HDF")) {
-    refuse("{} is a zip, spreadsheet or HDF5 file. Save its table as CSV or Parquet.",
+  std::string start(64, ' ');
+  stream.read(start.data(), std::ssize(start));
+  using namespace std::string_view_literals;
+  for (const auto& [magic, kind] : {std::pair("PAR1"sv, FileKind::parquet),
+                                    {"\x93NUMPY"sv, FileKind::array},
+                                    {"\x1f\x8b"sv, FileKind::gzip},
+                                    {"\x89HDF"sv, FileKind::hdf5},
+                                    {"PK\3\4"sv, FileKind::gis},
+                                    {"SQLite format 3"sv, FileKind::gis},
+                                    {"\0\0\x27\x0a"sv, FileKind::gis},
+                                    {"II*\0"sv, FileKind::gis},
+                                    {"II+\0"sv, FileKind::gis},
+                                    {"MM\0"sv, FileKind::gis}}) {
+    if (start.starts_with(magic)) {
+      return kind;
+    }
+  }
+  if (start.starts_with("\xd0\xcf\x11\xe0")) {
+    refuse("{} is an old or locked Excel file. Save it as .xlsx with no password, or as CSV.",
            file.string());
   }
-  if (magic.starts_with("PAR1")) {
-    return FileKind::parquet;
-  }
-  if (magic == "\x93NUMPY") {
-    return FileKind::array;
-  }
-  return magic.starts_with("\x1f\x8b") ? FileKind::gzip : FileKind::text;
+  const std::size_t first = start.find_first_not_of(" \t\r\n\xef\xbb\xbf");
+  return first != std::string::npos && start[first] == '{' ? FileKind::json : FileKind::text;
 }
 
 std::unique_ptr<Table> open_table(const Input& file, const TableHints& hints) {
@@ -70,8 +82,15 @@ std::unique_ptr<Table> open_table(const Input& file, const TableHints& hints) {
       return open_parquet(file);
     case FileKind::memory_table:
       return open_memory_table(file);
+    case FileKind::json:
+    case FileKind::gis: {
+      GisTable layer = load_plugin<Gis>("gdal").read(file, {hints.keep_projection, hints.coarsen});
+      return std::make_unique<CsvTable>(file, TextBlocks(file, std::move(layer.csv)), hints,
+                                        std::move(layer.outlines));
+    }
     case FileKind::array:
-      refuse("{} is a NumPy array, where a table with named columns is needed.", file.string());
+    case FileKind::hdf5:
+      refuse("{} holds matrices, where a table with named columns is needed.", file.string());
     default:
       return std::make_unique<CsvTable>(file, hints);
   }

@@ -91,7 +91,8 @@ struct TableHints {
   /// Names that the header may hold, by which it is told from titles above it.
   std::vector<std::string> column_names;
   DecimalMark decimal_mark = DecimalMark::detect;
-  /// For a raster.
+  /// For a GIS file: whether its places stay in its own projection, and how a raster is summed.
+  bool keep_projection = false;
   std::size_t coarsen = 1;
 };
 

@@ -96,31 +96,43 @@ Reading read_pairs(const Context& context, const Input& path, const Zones& zones
                    const TimesFileOptions& options) {
   const io::IdIndex index(zones.file_ids, "the zones of " + zones.file.string());
   const io::PairReading reading{.context = context, .zones = index, .options = options};
-  const std::vector<Input> files = is_folder(path) ? io::tables_in(path.path()) : std::vector{path};
-  const auto first = io::open_table(files.front(), io::long_table_hints(options.columns));
-  auto* square = is_folder(path) || io::is_long(*first, options.columns)
-                     ? nullptr
-                     : dynamic_cast<io::CsvTable*>(first.get());
+  // `fill` returns the description. A file is told what else is wrong with it before its unit is
+  // asked.
+  const auto gather = [&](std::optional<Duration> unit, const auto& fill) -> Reading {
+    PairTable pairs(context, zones.file_ids.size(), unit.value_or(Duration()));
+    const std::string description = fill(pairs);
+    const Duration known = unit ? *unit : require_unit(path, options);
+    std::vector<std::uint32_t> buffer = find_never_origins(path, zones, pairs, options);
+    return {{std::move(pairs).finish(), std::move(buffer)}, known, description};
+  };
 
-  io::LongColumns layout;
-  if (square == nullptr) {
-    layout = io::find_long_columns(*first, options.columns, io::UsualUnit::minutes);
+  const std::vector<Input> files = is_folder(path) ? io::tables_in(path.path()) : std::vector{path};
+  const io::FileKind kind = io::kind_of(files.front());
+  if (kind == io::FileKind::hdf5) {
+    return gather(options.columns.unit,
+                  [&](PairTable& pairs) { return io::read_omx(reading, path, pairs); });
   }
-  // A file that is no square table at all is told so before it is asked for its unit.
-  PairTable pairs(context, zones.file_ids.size(), options.columns.unit.value_or(layout.unit));
-  if (square == nullptr) {
+  if (kind == io::FileKind::json) {
+    constexpr Duration second = std::chrono::seconds(1);
+    if (options.columns.unit.value_or(second) != second) {
+      refuse("OSRM and Valhalla give seconds. Drop --time-unit.");
+    }
+    return gather(second,
+                  [&](PairTable& pairs) { return io::read_router_json(reading, path, pairs); });
+  }
+  const auto first = io::open_table(files.front(), io::long_table_hints(options.columns));
+  auto* square = dynamic_cast<io::CsvTable*>(first.get());
+  if (square != nullptr && !is_folder(path) && !io::is_long(*first, options.columns)) {
+    return gather(options.columns.unit,
+                  [&](PairTable& pairs) { return io::read_square_table(reading, *square, pairs); });
+  }
+  const io::LongColumns layout =
+      io::find_long_columns(*first, options.columns, io::UsualUnit::minutes);
+  return gather(layout.unit, [&](PairTable& pairs) {
     io::read_long_tables(reading, files, layout.unit, pairs);
-  } else {
-    layout.description = io::read_square_table(reading, *square, pairs);
-    layout.unit = require_unit(path, options);
-  }
-  if (is_folder(path)) {
-    layout.description = fmt::format("{} files, {}", files.size(), layout.description);
-  }
-  std::vector<std::uint32_t> buffer = find_never_origins(path, zones, pairs, options);
-  return {.times = {.stored = std::move(pairs).finish(), .never_origins = std::move(buffer)},
-          .unit = layout.unit,
-          .description = layout.description};
+    return is_folder(path) ? fmt::format("{} files, {}", files.size(), layout.description)
+                           : layout.description;
+  });
 }
 
 }  // namespace

@@ -118,6 +118,7 @@ Zones read_columns(const Context& context, io::Table& table, const ZoneColumns& 
   }
   if (places) {
     zones.places = io::read_places(records, *places, options.places);
+    zones.outlines = io::read_outlines(records, zones.places);
     read +=
         fmt::format("; {} places in '{}' and '{}'",
                     zones.places.coordinates == Coordinates::degrees ? "geographic" : "projected",
@@ -145,9 +146,11 @@ Zones read_strictly(const Context& context, const Input& file, const ZoneFileOpt
   const io::WantedColumn group{"group", {}, "--by", options.group_column};
   const io::WantedColumn opportunities{
       "opportunities", {}, "--opportunities", options.opportunities_column};
-  const auto table = io::open_table(
-      file, io::hints_for({id, population, area, city, io::usual_place_names(options.places)},
-                          options.decimal_mark));
+  io::TableHints hints = io::hints_for(
+      {id, population, area, city, io::usual_place_names(options.places)}, options.decimal_mark);
+  hints.keep_projection = options.places.unit == CoordinateUnit::metres;
+  hints.coarsen = options.coarsen;
+  const auto table = io::open_table(file, hints);
 
   ZoneColumns columns{};
   columns.id = io::find_column(*table, id);

@@ -124,9 +124,7 @@ void add_quality(Page& page, const Manifold& manifold) {
                          .x = reach,
                          .y = collect(windows, &Window::precision),
                          .colour = 1},
-                        {.name = "Recall",
-                         .x = reach,
-                         .y = collect(windows, &Window::recall)}}},
+                        {.name = "Recall", .x = reach, .y = collect(windows, &Window::recall)}}},
                  Chart{"Metric",
                        "Given distance within a locality",
                        "Embedded distance",
@@ -137,7 +135,9 @@ void add_quality(Page& page, const Manifold& manifold) {
                        .series = {{.x = {steps.begin(), steps.end()}, .y = pick(stresses, steps)}},
                        .from_zero = true}});
   page.caption(
-      "Of the pairs within a distance, precision is the share that are local edges, and recall their share of all local edges. " "Topological quality is the height at which the two curves cross, and metric quality "
+      "Of the pairs within a distance, precision is the share that are local edges, and recall "
+      "their share of all local edges. "
+      "Topological quality is the height at which the two curves cross, and metric quality "
       "the correlation of the points. Either can be raised at the other’s cost.");
 }
 

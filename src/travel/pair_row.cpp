@@ -77,7 +77,7 @@ void PairRow::add(Place place, std::span<const std::uint32_t> destinations,
   if (!narrow) {
     widen();
   }
-  const auto append = [&]<class Time>(std::vector<Time>& row) {
+  const auto append = [&]<class Time>(std::pmr::vector<Time>& row) {
     // A list that has grown to half the bytes of a whole row may have as much again in reserve.
     const std::size_t list_bytes = (row.size() + times.size()) * (sizeof(Time) + 4);
     if (is_list() && 2 * list_bytes < place.zones * sizeof(Time)) {
@@ -96,8 +96,8 @@ void PairRow::add(Place place, std::span<const std::uint32_t> destinations,
 }
 
 void PairRow::widen() {
-  if (const auto* narrow = std::get_if<std::vector<Narrow>>(&times_)) {
-    std::vector<double> wide(narrow->size());
+  if (const auto* narrow = std::get_if<std::pmr::vector<Narrow>>(&times_)) {
+    std::pmr::vector<double> wide(narrow->size(), narrow->get_allocator());
     std::ranges::transform(*narrow, wide.begin(), [](Narrow time) -> double {
       if (is_blank(time)) {
         return blank<double>();
@@ -109,19 +109,19 @@ void PairRow::widen() {
 }
 
 void PairRow::spread_out(Place place) {
-  const auto spread = [&]<class Time>(std::vector<Time>& list) {
-    std::vector<Time> row(place.zones, blank<Time>());
+  const auto spread = [&]<class Time>(std::pmr::vector<Time>& list) {
+    std::pmr::vector<Time> row(place.zones, blank<Time>(), list.get_allocator());
     for (std::size_t i = 0; i < list.size(); ++i) {
       set_time(row.data(), place.origin, destinations_[i], list[i]);
     }
     list = std::move(row);
   };
   std::visit(spread, times_);
-  destinations_ = std::vector<std::uint32_t>();
+  destinations_ = std::pmr::vector<std::uint32_t>(destinations_.get_allocator());
 }
 
 void PairRow::finish(Place place) {
-  const auto sort_list = [&]<class Time>(std::vector<Time>& list) {
+  const auto sort_list = [&]<class Time>(std::pmr::vector<Time>& list) {
     std::vector<std::pair<std::uint32_t, Time>> pairs(list.size());
     for (std::size_t i = 0; i < list.size(); ++i) {
       pairs[i] = {destinations_[i], list[i]};
@@ -141,7 +141,7 @@ void PairRow::finish(Place place) {
   if (std::ranges::adjacent_find(destinations_, std::greater_equal{}) != destinations_.end()) {
     std::visit(sort_list, times_);
   }
-  if (auto* narrow = std::get_if<std::vector<Narrow>>(&times_)) {
+  if (auto* narrow = std::get_if<std::pmr::vector<Narrow>>(&times_)) {
     for (Narrow& time : *narrow) {
       time = is_blank(time) ? no_way<Narrow> : time;
     }
@@ -157,7 +157,7 @@ bool PairRow::empty() const {
 }
 
 std::size_t PairRow::bytes() const {
-  const auto bytes_of = []<class T>(const std::vector<T>& row) {
+  const auto bytes_of = []<class T>(const std::pmr::vector<T>& row) {
     return row.capacity() * sizeof(T);
   };
   return bytes_of(destinations_) + std::visit(bytes_of, times_);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <span>
 #include <variant>
 #include <vector>
@@ -23,6 +24,9 @@ class PairRow {
     std::uint32_t zones;
   };
 
+  explicit PairRow(std::pmr::memory_resource* memory)
+      : destinations_(memory), times_(std::pmr::vector<std::uint16_t>(memory)) {}
+
   void add(Place place, std::span<const std::uint32_t> destinations, std::span<const double> times);
 
   /// Sorts a list and drops its repeats. Nothing may be added afterwards.
@@ -43,8 +47,8 @@ class PairRow {
   void widen();
   void spread_out(Place place);
 
-  std::vector<std::uint32_t> destinations_;
-  std::variant<std::vector<std::uint16_t>, std::vector<double>> times_;
+  std::pmr::vector<std::uint32_t> destinations_;
+  std::variant<std::pmr::vector<std::uint16_t>, std::pmr::vector<double>> times_;
 };
 
 }  // namespace cityties

@@ -11,6 +11,7 @@
 #include "cityties/stored_times.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "core/spilling_memory.hpp"
 #include "travel/buffered_reader.hpp"
 #include "travel/pair_row.hpp"
 #include "travel/survey.hpp"
@@ -29,14 +30,28 @@ Range positions_of(const PairRow& row, Range destinations) {
   return {position(destinations.begin), position(destinations.end)};
 }
 
+/// The memory comes first, as the rows must go before it.
+struct HeldRows {
+  HeldRows(std::size_t zones, std::size_t heap_limit) : memory(heap_limit) {
+    rows.reserve(zones);
+    while (rows.size() < zones) {
+      rows.emplace_back(&memory);
+    }
+  }
+
+  SpillingMemory memory;
+  std::vector<PairRow> rows;
+};
+
 class PairReader final : public BufferedReader {
  public:
-  PairReader(std::span<const PairRow> rows, const TimeScale& scale)
-      : BufferedReader(scale.type), rows_(rows), scale_(scale) {}
+  PairReader(HeldRows& held, const TimeScale& scale)
+      : BufferedReader(scale.type), held_(held), scale_(scale) {}
 
  private:
   void write_row(std::uint32_t origin, Range destinations, void* row) override {
-    const PairRow& pairs = rows_[origin];
+    const PairRow& pairs = held_.rows[origin];
+    held_.memory.touched(pairs.bytes());
     const Range positions = positions_of(pairs, destinations);
     const Numbers given = pairs.times(positions.begin, positions.size());
     if (pairs.is_list()) {
@@ -56,33 +71,31 @@ class PairReader final : public BufferedReader {
     default_own_time(scale_.type, origin, destinations, row);
   }
 
-  std::span<const PairRow> rows_;
+  HeldRows& held_;
   const TimeScale& scale_;
   std::vector<std::byte> listed_;
 };
 
 class StoredPairs final : public TravelSource {
  public:
-  StoredPairs(std::vector<PairRow> rows, TimeScale scale, double bytes)
-      : TravelSource(static_cast<std::uint32_t>(rows.size()), scale),
-        rows_(std::move(rows)),
-        bytes_(bytes) {}
+  StoredPairs(std::unique_ptr<HeldRows> held, TimeScale scale)
+      : TravelSource(static_cast<std::uint32_t>(held->rows.size()), scale),
+        held_(std::move(held)) {}
 
   [[nodiscard]] SourceCosts costs() const override {
     const auto time_bytes = static_cast<double>(size_of(scale().type));
-    return {.bytes_held = bytes_,
+    return {.bytes_held = static_cast<double>(held_->memory.heap_bytes()),
             .bytes_per_reader = (cpu::group_rows + 1) * time_bytes * zones(),
             .cpu_ns = 0.2,
             .gpu_ns = time_bytes * streaming_ns_per_byte};
   }
 
   [[nodiscard]] std::unique_ptr<cpu::RowReader> reader() const override {
-    return std::make_unique<PairReader>(rows_, scale());
+    return std::make_unique<PairReader>(*held_, scale());
   }
 
  private:
-  std::vector<PairRow> rows_;
-  double bytes_;
+  std::unique_ptr<HeldRows> held_;
 };
 
 struct PairColumns {
@@ -120,15 +133,15 @@ struct PairTable::State {
 
   Context context;
   Duration unit;
-  std::vector<PairRow> rows;
+  std::unique_ptr<HeldRows> held;
   std::array<std::mutex, 256> locks{};
-  std::atomic<std::size_t> bytes = 0;
 
-  [[nodiscard]] std::uint32_t zones() const { return static_cast<std::uint32_t>(rows.size()); }
+  [[nodiscard]] std::uint32_t zones() const {
+    return static_cast<std::uint32_t>(held->rows.size());
+  }
 
   void add_runs(std::span<const std::uint32_t> origins, std::span<const std::uint32_t> destinations,
                 std::span<const double> times) {
-    std::size_t grown = 0;
     for (std::size_t begin = 0; begin < origins.size();) {
       const std::uint32_t lock_group = origins[begin] / rows_per_lock;
       const std::scoped_lock lock(locks[lock_group % locks.size()]);
@@ -138,22 +151,20 @@ struct PairTable::State {
         while (end < origins.size() && origins[end] == origin) {
           ++end;
         }
-        PairRow& row = rows[origin];
-        grown -= row.bytes();
+        PairRow& row = held->rows[origin];
         row.add({.origin = origin, .zones = zones()}, destinations.subspan(begin, end - begin),
                 times.subspan(begin, end - begin));
-        grown += row.bytes();
+        held->memory.touched(row.bytes());
         begin = end;
       }
     }
-    require_memory(context, static_cast<double>(bytes += grown),
-                   "The part of the table read so far");
   }
 };
 
 PairTable::PairTable(const Context& context, std::size_t zones, Duration unit)
-    : state_(std::make_unique<State>(context, unit,
-                                     std::vector<PairRow>(checked_zone_count(zones)))) {}
+    : state_(std::make_unique<State>(
+          context, unit,
+          std::make_unique<HeldRows>(checked_zone_count(zones), memory_limit(context) / 2))) {}
 
 PairTable::~PairTable() = default;
 
@@ -184,7 +195,7 @@ void PairTable::add(std::span<const std::uint32_t> origins,
 }
 
 bool PairTable::is_origin(std::size_t zone) const {
-  return !state_->rows.at(zone).empty();
+  return !state_->held->rows.at(zone).empty();
 }
 
 StoredTimes PairTable::finish() && {
@@ -192,7 +203,8 @@ StoredTimes PairTable::finish() && {
   std::atomic<std::uint64_t> own_times = 0;
   const cpu::Survey survey =
       survey_rows(state_->context, zones, [&](std::uint32_t origin, cpu::Survey& sum) {
-        PairRow& row = state_->rows[origin];
+        PairRow& row = state_->held->rows[origin];
+        state_->held->memory.touched(row.bytes());
         row.finish({.origin = origin, .zones = zones});
         cpu::survey_times(row.times(0, row.size()), {}, sum);
         const Range own = positions_of(row, {origin, origin + 1});
@@ -201,9 +213,12 @@ StoredTimes PairTable::finish() && {
         own_times += diagonal.present;
       });
   const TimeScale scale = choose_scale(survey, state_->unit, false);
-  const auto bytes = static_cast<double>(state_->bytes);
-  return describe(std::make_shared<StoredPairs>(std::move(state_->rows), scale, bytes), survey,
-                  own_times);
+  if (const std::size_t spilled = state_->held->memory.file_bytes(); spilled > 0) {
+    note(state_->context,
+         fmt::format("The times pass half the memory allowed, so {} are in a temporary file.",
+                     format_bytes(spilled)));
+  }
+  return describe(std::make_shared<StoredPairs>(std::move(state_->held), scale), survey, own_times);
 }
 
 }  // namespace cityties

@@ -31,7 +31,9 @@ def test_takes_an_edge_list_with_no_header(cityties):
 def test_reproduces_table_one(cityties, data):
     folder = data / "social/uk_twitter_2014"
     edges = [folder / f"{name}.csv" for name in TABLE_ONE]
-    given = [word for name in TABLE_ONE for word in ("--partition", folder / f"{name}_partition.csv")]
+    given = [
+        word for name in TABLE_ONE for word in ("--partition", folder / f"{name}_partition.csv")
+    ]
     found = cityties.summary("communities", *edges)["cities"]
     fixed = cityties.summary("communities", *edges, *given)["cities"]
     for city, partitioned, row in zip(found, fixed, TABLE_ONE.values(), strict=True):
@@ -39,6 +41,7 @@ def test_reproduces_table_one(cityties, data):
         statistics += [round(city["degree_variance"], 2), round(city["clustering"], 3)]
         assert (*statistics, city["communities"]) == row[:5]
         assert city["modularity"] == pytest.approx(row[5], abs=5e-7)
+        assert city["union_estimate"] == pytest.approx(row[6], abs=0.002)
         scores = (partitioned["modularity"], partitioned["union_estimate"])
         assert scores == pytest.approx(row[5:], abs=5e-7)
 
@@ -53,7 +56,10 @@ def test_bristol_builds_manchester_but_not_leeds(cityties, data):
         "--draws 10000 --target Manchester:7646:0.820 --target Leeds:5263:0.735",
     )
     _, manchester, leeds = summary["replication"]
-    assert [(row["blocks"], row["replicates"]) for row in (manchester, leeds)] == [(196, 1), (135, 0)]
+    assert [(row["blocks"], row["replicates"]) for row in (manchester, leeds)] == [
+        (196, 1),
+        (135, 0),
+    ]
     quantiles = [manchester[key] for key in ("low", "median", "high")]
     assert quantiles == pytest.approx([0.761, 0.780, 0.807], abs=0.002)
 

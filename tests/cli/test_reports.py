@@ -99,8 +99,8 @@ def test_polygons_give_places_and_go_to_the_geojson(cityties):
     ("geometries", "words"),
     [
         ({"a": square(0, 0), "b": square(0, 0)}, "the id 'c' is not among the features"),
-        ({"a": square(0, 0), "b": square(0, 0), "c": None}, "a geometry for each zone"),
-        ({}, "has no features"),
+        ({"a": square(0, 0), "b": square(0, 0), "c": None}, "row 4, column 'lon' is blank"),
+        ({}, "has no rows"),
     ],
 )
 def test_faulty_geometry_is_named(cityties, geometries, words):

@@ -80,7 +80,7 @@ def test_decimal_marks(cityties, content, option, people):
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (CLEAN.encode("utf-16-le"), "not UTF-8"),
         (gzip.compress(CLEAN.encode())[:-12], "cannot be read"),
-        (b"PK\x03\x04 a spreadsheet", "Save its table as CSV"),
+        (b"PK\x03\x04 a spreadsheet", "cannot be read as GeoJSON"),
     ],
 )
 def test_faults_are_named(cityties, content, words):

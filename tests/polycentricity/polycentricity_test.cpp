@@ -94,7 +94,7 @@ TEST(PoissonMixturesOnCpu, SeparateTheShortestJourneysFromTheLongest) {
   arrivals.journeys.front() = arrivals.journeys.back() = 1;
   const Components parts = fit_mixtures({}, {&arrivals, 1}, 2).of_arrivals[0].components;
   EXPECT_TRUE(are_close(std::vector{parts[0].mean, parts[1].mean, parts[0].weight},
-                        std::vector{1, 500, 0.5}, 1e-9));
+                        std::vector{1.0, 500.0, 0.5}, 1e-9));
   arrivals.journeys.push_back(1);
   EXPECT_TRUE(is_refused([&] { return fit_mixtures({}, {&arrivals, 1}, 2); }, "501 hops"));
 }

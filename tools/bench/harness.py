@@ -47,7 +47,7 @@ def first_total(summary: dict[str, Any]) -> dict[str, float]:
 class Contest:
     """`arguments` are ours. `answer` picks from our summary what the peers must also report.
 
-    A job with no peer checks itself through `arguments`, and is timed on `timed_arguments`.
+    A job with no peer may check itself through `arguments`, and be timed on `timed_arguments`.
     """
 
     arguments: Words
@@ -113,13 +113,14 @@ def agree(ours: Any, theirs: Any, tolerance: float) -> bool:
 
 
 def median_seconds(command: Words, first: Measure, timed: Callable[[Measure], float]) -> float:
-    """Of as many runs as fit in 10 seconds, up to 7. A longer first run stands alone."""
-    runs = [measure(command) for _ in range(min(7, int(10 / first.seconds)))]
+    """Of as many runs as fit in 4 seconds, up to 7. A longer first run stands alone."""
+    runs = [measure(command) for _ in range(min(7, int(4 / first.seconds)))]
     return statistics.median(map(timed, runs or [first]))
 
 
 def our_command(arguments: Words) -> Words:
-    options = ["--device", "cpu", "--json", "-o", str(SCRATCH / "out")]
+    output = SCRATCH / ("matrix.npy" if arguments[0] == "matrix" else "out")
+    options = ["--device", "cpu", "--json", "-o", str(output)]
     return [ROOT / "build/bin/cityties", *arguments, *options]
 
 
@@ -136,8 +137,11 @@ def run_contest(name: str, contest: Contest) -> None:
         command = our_command(contest.timed_arguments)
         ours = measure(command)
     seconds = median_seconds(command, ours, lambda run: run.seconds)
-    print(f"{name:24}{'cityties':10}{seconds:8.3f} s{ours.megabytes:7.0f} MB")
+    in_python = peer_command("package", "run", *map(str, command[1:]))
+    called = median_seconds(in_python, measure(in_python), lambda run: run.report["seconds"])
+    print(f"{name:24}{'cityties':10}{seconds:8.3f} s{ours.megabytes:7.0f} MB", end="")
+    print(f"{'':11}from Python {called:.3f} s", flush=True)
     for peer, first in zip(contest.peers, firsts, strict=True):
         theirs = median_seconds(peer.command, first, lambda run: run.report["seconds"])
         figures = f"{theirs:8.3f} s{first.megabytes:7.0f} MB{theirs / seconds:7.1f}x"
-        print(f"{'':24}{peer.name:10}{figures}   {peer.target}", flush=True)
+        print(f"{'':24}{peer.name:10}{figures}{theirs / called:15.1f}x   {peer.target}", flush=True)

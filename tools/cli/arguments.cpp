@@ -31,6 +31,9 @@ void add_folder(CLI::App& command, CommonArguments& common) {
   add_parsed(command, "-o,--output", "PATH",
              "A folder for report.html, summary.json and the tables",
              [&](std::string_view text) { common.output = text; });
+  add_choice<std::string>(command, "--tables", common.table_extension,
+                          {{"csv", ".csv"}, {"parquet", ".parquet"}},
+                          "The format of the tables; csv by default");
 }
 
 void add_common(CLI::App& command, CommonArguments& common) {

@@ -6,14 +6,17 @@ namespace {
 
 void add_zones(CLI::App& command, CityArguments& city) {
   start_group(command, "Zones");
-  add_input(command, "--zones", city.zones, "A table with each zone's id and population")
+  add_input(command, "--zones", city.zones,
+            "A table, GIS layer or GeoTIFF with each zone's population")
       ->required();
   add_column(command, "--id-column", city.zone_options.id_column, "The zones' ids");
   add_column(command, "--population-column", city.zone_options.population_column, "Their people");
   add_places(command, city.zone_options.places);
+  add_count(command, "--coarsen", city.zone_options.coarsen,
+            "Sums a raster's pixels in squares of this side");
   add_decimal_mark(command, city.columns.decimal_mark);
   add_input(command, "--geometry", city.geometry,
-            "The zones' polygons as GeoJSON, or a table of their places");
+            "The zones' polygons as a GIS layer, or a table of their places");
   CLI::Option* residents = command.add_flag("--residents", city.residents,
                                             "Scatter the zones' people and take each on their own");
   add_column(command, "--area-column", city.zone_options.area_column,
@@ -26,7 +29,7 @@ void add_sources(CLI::App& command, CityArguments& city) {
   start_group(command, "Travel times, from one of the first three");
   CLI::Option* times =
       add_input(command, "--times", city.times,
-                "A long table (CSV, gzip, Parquet, or a folder of them), a square CSV or a .npy");
+                "A long table or a folder of them, a square CSV, .npy, OMX, or a router's JSON");
   add_parsed(command, "--speed", "SPEED",
              "40km/h; the paper's v0 to v3; or speeds for 1, 2, 4... km, such as 4,15,33",
              [&](std::string_view text) { city.speeds = parse_speeds(text); });
@@ -37,7 +40,8 @@ void add_sources(CLI::App& command, CityArguments& city) {
   add_column(command, "--origin-column", columns.origin_column,
              "The ids that trips or links start from");
   add_column(command, "--destination-column", columns.destination_column, "The ids they go to");
-  add_column(command, "--time-column", columns.time_column, "Their times");
+  add_column(command, "--time-column,--matrix", columns.time_column,
+             "Their times; for OMX a matrix, or a sum such as '(IVT+WAIT)/100'");
   add_parsed(command, "--time-unit", "s|min|h", "Needed unless the column's name gives it",
              [&](std::string_view text) { columns.unit = parse_time_unit(text); });
 
@@ -45,6 +49,13 @@ void add_sources(CLI::App& command, CityArguments& city) {
   as_list(command.add_option("--unreachable", city.times_options.unreachable,
                              "Values that mean there is no way, such as -1 or 999999"))
       ->type_name("VALUE,...")
+      ->needs(times);
+  add_column(command, "--lookup", city.times_options.lookup, "An OMX file's list of zones")
+      ->needs(times);
+  add_choice(command, "--zeros", city.times_options.zeros_are_times, {{"instant", true}},
+             "An OMX file's many zeros are times")
+      ->needs(times);
+  command.add_option("--percentile", city.times_options.percentile, "Which of Conveyal's to keep")
       ->needs(times);
   add_choice(command, "--missing", city.missing_is_unreachable, {{"unreachable", true}},
              "Pairs with no time have no way, and were not cut off by the router");

@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/run.hpp"
 #include "core/refuse.hpp"
+#include "core/resources.hpp"
 #include "core/text.hpp"
 #include "io/csv_writer.hpp"
 #include "io/npy.hpp"
@@ -23,14 +24,15 @@ std::vector<std::string> resident_ids(const Zones& zones, const Residents& resid
 
 void run_command(const CommonArguments& common, MatrixArguments arguments) {
   const std::string extension = lowercase(common.output.extension().string());
-  if (extension != ".npy" && extension != ".csv") {
-    refuse("-o {} does not say what to write. End it in .npy or .csv.", common.output.string());
+  const bool is_captured = common.capture != nullptr && common.output.empty();
+  if (!is_captured && extension != ".npy" && extension != ".csv") {
+    refuse("-o '{}' does not say what to write. End it in .npy or .csv.", common.output.string());
   }
   Run run(common, "matrix", arguments.inputs());
   if (!run.leads()) {
     return;  // one file is written no faster by several processes
   }
-  io::OutputFile& file = run.claim_file();
+  io::OutputFile* file = is_captured ? nullptr : &run.claim_file();
 
   const MatrixOptions& options = arguments.options;
   arguments.city.zone_options.needs_population = options.kind != MatrixKind::times;
@@ -42,8 +44,18 @@ void run_command(const CommonArguments& common, MatrixArguments arguments) {
   const std::optional<Residents>& residents = city.residents();
   const std::vector<std::string> ids =
       residents ? resident_ids(city.zones(), *residents) : city.zones().ids;
-  const MatrixSink sink = extension == ".npy" ? io::start_npy_matrix(file, zones)
-                                              : io::start_csv_matrix(run.context(), file, ids);
+  MatrixSink sink;
+  if (is_captured) {
+    require_memory(run.context(), 8.0 * zones * zones, "The matrix");
+    std::vector<double>& matrix = common.capture->matrix;
+    matrix.reserve(zones * zones);
+    sink = [&](std::size_t /*first_row*/, std::span<const double> rows) {
+      matrix.insert(matrix.end(), rows.begin(), rows.end());
+    };
+  } else {
+    sink = extension == ".npy" ? io::start_npy_matrix(*file, zones)
+                               : io::start_csv_matrix(run.context(), *file, ids);
+  }
   const Device device = compute_matrix(run.context(), base.times, base.population, options, sink);
   run.finish({{"device", name_of(device)}, {"zones", zones}},
              fmt::format("{0} by {0} entries, with origins as rows\n", zones));

@@ -22,7 +22,10 @@ std::string format_wait(double seconds) {
 
 }  // namespace
 
-ProgressMeter::ProgressMeter() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressMeter::ProgressMeter()
+    : ProgressMeter(
+          [](const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); },
+          isatty(STDERR_FILENO) != 0) {}
 
 void ProgressMeter::update(std::string_view task, double done) {
   const Clock::time_point now = Clock::now();
@@ -41,14 +44,14 @@ void ProgressMeter::update(std::string_view task, double done) {
   const std::string line = fmt::format("{}: {:.0f}%, about {} left", task, std::floor(100 * done),
                                        format_wait(elapsed * (1 - done) / (done - done_at_start_)));
   clear();
-  fmt::print(stderr, "{}{}", line, on_terminal_ ? "" : "\n");
+  write_(on_terminal_ ? line : line + '\n');
   line_is_shown_ = on_terminal_;
   next_report_ = now + (on_terminal_ ? 250ms : 30s);
 }
 
 void ProgressMeter::clear() {
   if (line_is_shown_) {
-    static_cast<void>(std::fputs("\r\033[K", stderr));
+    write_("\r\033[K");
     line_is_shown_ = false;
   }
 }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace cityties::cli {
 
@@ -11,6 +13,8 @@ namespace cityties::cli {
 class ProgressMeter {
  public:
   ProgressMeter();
+  ProgressMeter(std::function<void(const std::string&)> write, bool on_terminal)
+      : write_(std::move(write)), on_terminal_(on_terminal) {}
   ProgressMeter(const ProgressMeter&) = delete;
   ProgressMeter& operator=(const ProgressMeter&) = delete;
   ~ProgressMeter() { clear(); }
@@ -23,6 +27,7 @@ class ProgressMeter {
  private:
   using Clock = std::chrono::steady_clock;
 
+  std::function<void(const std::string&)> write_;
   bool on_terminal_;
   bool line_is_shown_ = false;
   std::string task_;

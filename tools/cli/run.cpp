@@ -11,10 +11,13 @@
 #include <utility>
 
 #include "core/device.hpp"
+#include "core/plugin.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "io/csv_writer.hpp"
 #include "io/geojson.hpp"
+#include "io/gis.hpp"
+#include "io/parquet_writer.hpp"
 #include "report/sections.hpp"
 
 namespace cityties::cli {
@@ -81,11 +84,23 @@ void Run::say(std::string_view line) {
 void Run::claim_folder(std::vector<std::string> names) {
   if (!common_.output.empty() && leads()) {
     context_.checkpoint_folder = common_.output;
+    for (std::filesystem::path name : std::vector(names)) {
+      if (name.extension() == ".csv" || name.extension() == ".geojson") {
+        names.push_back(name.replace_extension(name.extension() == ".csv" ? ".parquet" : ".gpkg"));
+      }
+    }
     names.emplace_back("summary.json");
+    claimed_ = names;
+    // Files in the other format are claimed only so that an earlier run's are removed.
+    std::erase_if(names, [&](const std::filesystem::path& name) {
+      return std::ranges::count(
+                 std::array<std::string, 4>{".html", ".json", common_.table_extension,
+                                            common_.map_extension},
+                 name.extension().string()) == 0;
+    });
     output_ = std::make_unique<io::OutputFolder>(common_.output, names, inputs_);
-    claimed_ = std::move(names);
     earlier_ = files_of_earlier_runs(common_.output);
-    for (const std::string& name : claimed_) {
+    for (const std::string& name : names) {
       if (std::filesystem::exists(common_.output / name) && !earlier_.contains(name)) {
         refuse(
             "{} is not a result of an earlier run, and would be lost. Move it, or choose another "
@@ -108,11 +123,14 @@ io::OutputFile& Run::create(const std::string& name) {
 }
 
 void Run::offer_sheet(const std::string& name, std::function<io::Sheet()> make) {
-  if (has_folder()) {
+  const std::string stem = std::filesystem::path(name).stem();
+  if (has_folder() && common_.table_extension == ".csv") {
     io::write_csv(context_, create(name), make());
+  } else if (has_folder()) {
+    io::write_parquet(create(stem + common_.table_extension), make());
   }
   if (common_.capture != nullptr) {
-    common_.capture->sheets[std::filesystem::path(name).stem()] = std::move(make);
+    common_.capture->sheets[stem] = std::move(make);
   }
 }
 
@@ -145,7 +163,12 @@ void Run::write(report::Page page) {
 
 void Run::write_map(const Zones& zones, std::span<const std::uint32_t> zone_of,
                     const io::Sheet& properties) {
-  io::write_geojson(context_, create("zones.geojson"), zones, zone_of, properties);
+  io::OutputFile& file = create("zones" + common_.map_extension);
+  if (common_.map_extension == ".gpkg") {
+    file.write(load_plugin<io::Gis>("gdal").geopackage(zones, zone_of, properties));
+  } else {
+    io::write_geojson(context_, file, zones, zone_of, properties);
+  }
   if (zones.places.coordinates == Coordinates::metres) {
     note(context_, "The map has the zones' projected metres; tell your GIS their system.");
   }
@@ -171,7 +194,11 @@ void Run::finish(const Json& results, std::string_view table) {
   summary["earlier_outputs"] = Json::array();
   std::vector<std::filesystem::path> spent = checkpoints_;
   for (const std::string& name : earlier_) {
-    if (std::ranges::count(claimed_, name) == 0) {
+    const bool is_input = std::ranges::any_of(inputs_, [&](const std::filesystem::path& input) {
+      std::error_code error;
+      return std::filesystem::equivalent(input, common_.output / name, error);
+    });
+    if (is_input || std::ranges::count(claimed_, name) == 0) {
       summary["earlier_outputs"].push_back(name);
     } else if (name != "summary.json" && std::ranges::count(written_, name) == 0) {
       spent.push_back(common_.output / name);

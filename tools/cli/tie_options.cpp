@@ -35,6 +35,9 @@ void add_budgets(CLI::App& command, TieOptions& options) {
 void add_study(CLI::App& command, StudyArguments& study, CommonArguments& common) {
   ZoneFileOptions& zones = study.city.zone_options;
   add_folder(command, common);
+  add_choice<std::string>(command, "--map", common.map_extension,
+                          {{"geojson", ".geojson"}, {"gpkg", ".gpkg"}},
+                          "The format of the map; geojson by default");
   add_budgets(command, study.options);
   add_city(command, study.city);
   start_group(command, "Results");
@@ -135,7 +138,7 @@ void add_options(CLI::App& command, MatrixArguments& matrix, CommonArguments& co
               {"probabilities", MatrixKind::probabilities}},
              "Minutes, people strictly closer, or the chance of a tie between two residents")
       ->required();
-  add_parsed(command, "-o,--output", "PATH", "A .npy, .csv or .parquet file",
+  add_parsed(command, "-o,--output", "PATH", "A .npy or .csv file",
              [&](std::string_view text) { common.output = text; });
   add_parsed(command, "--budget", "TIME", "Pairs that take longer are out of reach",
              [&](std::string_view text) { options.budget = parse_duration(text); });

@@ -18,12 +18,15 @@
 #include "cityties/fit.hpp"
 #include "cityties/lines.hpp"
 #include "cityties/network.hpp"
+#include "cityties/polycentricity.hpp"
 #include "cityties/simulate.hpp"
+#include "cityties/smacof.hpp"
 #include "cityties/speed_model.hpp"
 #include "cityties/stored_times.hpp"
 #include "cityties/ties.hpp"
 #include "core/parallel.hpp"
 #include "core/resources.hpp"
+#include "core/vectors.hpp"
 
 namespace {
 
@@ -153,9 +156,48 @@ Prepared prepare_bootstrap(const Context& context, std::span<const double> numbe
   };
 }
 
+/// The distances are those among points in 12 dimensions, and the start is their first five.
+Prepared prepare_smacof(const Context& context, std::span<const double> numbers) {
+  constexpr std::size_t width = 12;
+  const std::size_t count = numbers.size() / width;
+  const auto distances = std::make_shared_for_overwrite<float[]>(count * count);
+  SmacofOptions options{.steps = 1000, .extrapolate = false};
+  const Embedding truth{.dimensions = width, .coordinates = {numbers.begin(), numbers.end()}};
+  parallel_for(thread_count(context), count, [&](std::size_t a, std::size_t /*thread*/) {
+    for (std::size_t b = 0; b < count; ++b) {
+      distances[a * count + b] = static_cast<float>(truth.distance(a, b));
+    }
+  });
+  for (std::size_t point = 0; point < count; ++point) {
+    std::ranges::copy(numbers.subspan(point * width, options.dimensions),
+                      std::back_inserter(options.start));
+  }
+  return [=] {
+    const std::span<const float> values(distances.get(), count * count);
+    return std::vector{smacof(context, DistanceMatrix{values, count}, options).stress()};
+  };
+}
+
+Prepared prepare_mixtures(const Context& context, std::span<const double> numbers) {
+  constexpr std::size_t lengths = 50;
+  std::vector<Arrivals> arrivals;
+  for (auto row = numbers.begin(); row != numbers.end(); row += lengths) {
+    arrivals.push_back({0, {row, row + lengths}});
+  }
+  return [=] {
+    return collect(fit_mixtures(context, arrivals, 3).of_arrivals, &Mixture::log_likelihood);
+  };
+}
+
 Prepared prepare(const std::string& job, const Context& context, std::span<const double> numbers) {
   if (job == "network") {
     return prepare_streets(context, static_cast<std::uint32_t>(numbers[0]));
+  }
+  if (job == "smacof") {
+    return prepare_smacof(context, numbers);
+  }
+  if (job == "mixtures") {
+    return prepare_mixtures(context, numbers);
   }
   if (job == "bootstrap") {
     return prepare_bootstrap(context, numbers);

@@ -103,6 +103,21 @@ def street_case(side: int, device: str) -> Case:
     return Case(np.array([side], float), side**4, {})
 
 
+def smacof_case(count: int, device: str) -> Case:
+    """1000 steps in float32, which read 4 bytes a pair. Our time includes the upload."""
+    points = np.random.default_rng(1).normal(size=(count, 12))
+    peers = torch_peers.smacof_peers(torch.from_numpy(points).to(device), 1000)
+    return Case(points, 4 * 1000 * count**2, peers)
+
+
+def mixture_case(stations: int, device: str) -> Case:
+    """Three components from 56 starts. The answer is checked against the CPU's alone."""
+    random = np.random.default_rng(1)
+    means = random.uniform(2, 30, (stations, 4)).repeat(500, axis=1)
+    counts = [np.bincount(row, minlength=99)[1:51] for row in random.poisson(means)]
+    return Case(np.array(counts, float), 56 * stations, {})
+
+
 JOBS = [
     Job("minutes", 60_000, partial(stored_case, 60), "10x and 400 G"),
     Job("seconds", 60_000, partial(stored_case, 1), "10x and 400 G"),
@@ -112,5 +127,7 @@ JOBS = [
     Job("lines", 28_000, lines_case, "10x", tolerance=1e-3),
     Job("simulate", 5000, simulation_case, "10x", "walks", tolerance=0.01),
     Job("bootstrap", 1_000_000, bootstrap_case, "2x and 100 ms", "resamples", tolerance=0.01),
+    Job("smacof", 30_000, smacof_case, "5x and 2000 G", "bytes", tolerance=1e-3),
+    Job("mixtures", 5000, mixture_case, "none", "fits"),
     Job("network", 200, street_case, "none"),
 ]

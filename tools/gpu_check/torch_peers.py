@@ -168,3 +168,17 @@ def line_peers(zones: torch.Tensor, stations: torch.Tensor) -> Peers:
 
 def sorting_peers(rows_of: Rows, people: torch.Tensor, limit: int) -> Peers:
     return peers_of(partial(sort_step, limit), rows_of, people)
+
+
+def smacof_peers(truth: torch.Tensor, steps: int) -> dict[str, Callable[[], torch.Tensor]]:
+    given = torch.cdist(truth, truth).float()
+
+    def with_cdist() -> torch.Tensor:
+        points = truth[:, :5].float()
+        for _ in range(steps):
+            ratios = (given / torch.cdist(points, points)).nan_to_num_(0, 0).fill_diagonal_(0)
+            points = (ratios.sum(1, keepdim=True) * points - ratios @ points) / len(points)
+        errors = (given - torch.cdist(points, points)).square_()
+        return errors.sum(1).double().sum().reshape(1) / 2
+
+    return {"cdist": with_cdist}

@@ -20,7 +20,7 @@ def report(peers: dict[str, Callable[..., dict[str, Any]]]) -> None:
     """Times the peer that the first argument names, reading included, on the other arguments."""
     start = time.perf_counter()
     answer = peers[sys.argv[1]](*sys.argv[2:])
-    print(json.dumps(answer | {"seconds": time.perf_counter() - start}))
+    print(json.dumps({"seconds": time.perf_counter() - start} | answer))
 
 
 def positions(longitude: Array, latitude: Array) -> Array:

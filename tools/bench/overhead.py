@@ -1,0 +1,31 @@
+"""What the Python functions add to the C++ call beneath them: scripts/bench overhead."""
+
+import timeit
+from collections.abc import Callable
+from functools import partial
+
+import cityties
+import numpy as np
+from cityties import _core
+
+
+def least_seconds(action: Callable[[], object]) -> float:
+    return min(timeit.repeat(action, number=1, repeat=15))
+
+
+def main() -> None:
+    random = np.random.default_rng(1)
+    for zones in (10, 8000):
+        people = random.integers(1, 500, zones)
+        minutes = random.integers(0, 120, (zones, zones), np.uint16)
+        call = partial(cityties.ties, people, minutes, time_unit="min", budget="1h", device="cpu")
+        whole = least_seconds(call)
+
+        prepared = cityties._start("ties", options := {"zones": people, "times": minutes})
+        prepared.add([*options.items(), ("time_unit", "min"), ("budget", "1h"), ("device", "cpu")])
+        inner = least_seconds(partial(_core.run, prepared.words, prepared.inputs, False))
+        print(f"ties on {zones} zones: {1e3 * whole:.2f} ms, of which {1e3 * inner:.2f} ms in C++")
+
+
+if __name__ == "__main__":
+    main()
