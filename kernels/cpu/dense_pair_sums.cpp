@@ -61,32 +61,34 @@ class RowSums {
     }
   }
 
-  HWY_INLINE void add(Vector given, Vector weight, const Real* HWY_RESTRICT values,
-                      Real* HWY_RESTRICT sums) {
+  /// What multiplies each pair's terms.
+  HWY_INLINE Vector weigh(Vector given, Vector weight, const Real* HWY_RESTRICT values) {
     const auto is_known = hn::Lt(given, hn::Set(tag_, std::numeric_limits<Real>::infinity()));
-    given = hn::IfThenElseZero(is_known, given);
-    Vector factor = Kind == PairSum::squares ? given * given : hn::IfThenElseZero(is_known, weight);
-    Vector terms[Width];
+    if constexpr (Kind != PairSum::pull) {
+      return hn::IfThenElseZero(is_known, Kind == PairSum::squares ? given * given : weight);
+    }
     Vector square = hn::Zero(tag_);
 #pragma GCC unroll 16
     for (std::size_t k = 0; k < Width; ++k) {
-      const Vector other = hn::Load(tag_, values + k * lanes<Real>);
-      terms[k] = Kind == PairSum::squares ? other : own_[k] - other;
-      square = hn::MulAdd(terms[k], terms[k], square);
+      const Vector apart = own_[k] - hn::Load(tag_, values + k * lanes<Real>);
+      square = hn::MulAdd(apart, apart, square);
     }
-    if constexpr (Kind == PairSum::pull) {
-      const Vector actual = hn::Sqrt(square);
-      const Vector shortfall = given - actual;
-      const Vector weighted = factor * shortfall;
-      stress_ = hn::MulAdd(weighted, shortfall, stress_);
-      factor = hn::IfThenElseZero(hn::Gt(square, hn::Zero(tag_)), weighted / actual);
-    }
+    const Vector actual = hn::Sqrt(square);
+    const Vector shortfall = hn::IfThenElseZero(is_known, given) - actual;
+    const Vector weighted = hn::IfThenElseZero(is_known, weight) * shortfall;
+    stress_ = hn::MulAdd(weighted, shortfall, stress_);
+    return hn::IfThenElseZero(hn::Gt(square, hn::Zero(tag_)), weighted / actual);
+  }
+
+  HWY_INLINE void add(Vector factor, const Real* HWY_RESTRICT values, Real* HWY_RESTRICT sums) {
 #pragma GCC unroll 16
     for (std::size_t k = 0; k < Width; ++k) {
-      sums_[k] = hn::MulAdd(factor, terms[k], sums_[k]);
+      const Vector other = hn::Load(tag_, values + k * lanes<Real>);
+      const Vector term = Kind == PairSum::squares ? other : own_[k] - other;
+      sums_[k] = hn::MulAdd(factor, term, sums_[k]);
       const Vector before = hn::Load(tag_, sums + k * lanes<Real>);
       hn::Store(Kind == PairSum::squares ? hn::MulAdd(factor, own_[k], before)
-                                         : hn::NegMulAdd(factor, terms[k], before),
+                                         : hn::NegMulAdd(factor, term, before),
                 tag_, sums + k * lanes<Real>);
     }
   }
@@ -116,6 +118,10 @@ double add_stripe(const Stripe<Real> stripe) {
   const auto one = hn::Set(tag, 1);
   const auto unknown = hn::Set(tag, std::numeric_limits<Real>::infinity());
   const bool weighted = stripe.pairs.weights != nullptr && Kind != PairSum::squares;
+  // A factor is used some vectors after it is begun, so that nothing waits for its root and
+  // division.
+  constexpr std::size_t lag = 6 * step;
+  HWY_ALIGN std::array<Real, tile> factors;
   double stress = 0;
   for (std::size_t first = 0; first < stripe.rows.end; first += tile) {
     for (std::size_t row = std::max<std::size_t>(stripe.rows.begin, first + 1);
@@ -125,16 +131,31 @@ double add_stripe(const Stripe<Real> stripe) {
       const std::size_t to_next_row = row + 1 < stripe.points ? stripe.points : 0;
       const std::size_t end = std::min(row, first + tile);
       RowSums<Real, Width, Kind> sums(stripe.values, row);
+      const auto add = [&](std::size_t column) HWY_ATTR {
+        sums.add(hn::Load(tag, &factors[column - first]), stripe.values + column * Width,
+                 stripe.sums + column * Width);
+      };
       std::size_t column = first;
+      std::size_t added = first;
       for (; column + step <= end; column += step) {
         hwy::Prefetch(given + to_next_row + column);
-        sums.add(hn::LoadU(tag, given + column), weighted ? hn::LoadU(tag, weights + column) : one,
-                 stripe.values + column * Width, stripe.sums + column * Width);
+        hn::Store(sums.weigh(hn::LoadU(tag, given + column),
+                             weighted ? hn::LoadU(tag, weights + column) : one,
+                             stripe.values + column * Width),
+                  tag, &factors[column - first]);
+        if (column >= first + lag) {
+          add(added);
+          added += step;
+        }
       }
       if (const std::size_t rest = end - column; rest > 0) {
-        sums.add(hn::LoadNOr(unknown, tag, given + column, rest),
-                 weighted ? hn::LoadN(tag, weights + column, rest) : one,
-                 stripe.values + column * Width, stripe.sums + column * Width);
+        hn::Store(sums.weigh(hn::LoadNOr(unknown, tag, given + column, rest),
+                             weighted ? hn::LoadN(tag, weights + column, rest) : one,
+                             stripe.values + column * Width),
+                  tag, &factors[column - first]);
+      }
+      for (; added < end; added += step) {
+        add(added);
       }
       stress += sums.finish(stripe.sums, row);
     }

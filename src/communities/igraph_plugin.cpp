@@ -86,7 +86,9 @@ void merge_greedily(const igraph_t& graph, igraph_vector_int_t& membership) {
   check(igraph_vector_init(&modularities, 0));
   const Owner<igraph_vector_t> modularities_owner(&modularities, igraph_vector_destroy);
   check(igraph_community_fastgreedy(&graph, nullptr, &merges, &modularities, nullptr));
-  check(igraph_community_to_membership(&merges, igraph_vcount(&graph), igraph_vector_which_max(&modularities), &membership, nullptr));
+  check(igraph_community_to_membership(&merges, igraph_vcount(&graph),
+                                       igraph_vector_which_max(&modularities), &membership,
+                                       nullptr));
 }
 
 void bisect(const igraph_t& graph, igraph_vector_int_t& membership) {

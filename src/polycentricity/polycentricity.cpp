@@ -9,8 +9,8 @@
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
 #include "fit/statistics.hpp"
+#include "paths/all_distances.hpp"
 #include "paths/components.hpp"
-#include "paths/dijkstra.hpp"
 
 namespace cityties {
 namespace {
@@ -68,10 +68,9 @@ Hops::Hops(const Context& context, std::size_t stations, std::span<const Station
   });
   const paths::Graph graph = paths::make_undirected(stations, edges);
   hops_.resize(stations * stations);
-  std::vector searches(thread_count(context), paths::Dijkstra(graph));
+  std::vector searches(thread_count(context), paths::AllDistances(graph));
   parallel_for(thread_count(context), stations, [&](std::size_t from, std::size_t thread) {
-    searches[thread].search(from);
-    std::ranges::transform(searches[thread].distances(), &hops_[from * stations], [](double hops) {
+    std::ranges::transform(searches[thread].from(from), &hops_[from * stations], [](double hops) {
       return static_cast<std::uint16_t>(std::min<double>(hops, unconnected));
     });
   });

@@ -8,8 +8,8 @@
 #include "core/resources.hpp"
 #include "core/shuffle.hpp"
 #include "cpu/majorizer.hpp"
+#include "paths/all_distances.hpp"
 #include "paths/components.hpp"
-#include "paths/dijkstra.hpp"
 
 namespace cityties {
 namespace {
@@ -126,10 +126,10 @@ Axes scale_component(const Context& context, const paths::Graph& graph, std::siz
   require_memory(context, 8.0 * landmarks.size() * graph.size(), "Classical scaling");
   std::vector<float> distances(landmarks.size() * graph.size());
   const int threads = graph.size() > 100 ? thread_count(context) : 1;
-  std::vector<paths::Dijkstra> searches(threads, paths::Dijkstra(graph));
+  std::vector<paths::AllDistances> searches(threads, paths::AllDistances(graph));
   parallel_for(threads, landmarks.size(), [&](std::size_t landmark, std::size_t thread) {
-    searches[thread].search(landmarks[landmark]);
-    std::ranges::copy(searches[thread].distances(), &distances[landmark * graph.size()]);
+    std::ranges::copy(searches[thread].from(landmarks[landmark]),
+                      &distances[landmark * graph.size()]);
   });
   return landmark_scaling(context, landmarks, distances, dimensions);
 }

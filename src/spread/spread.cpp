@@ -12,7 +12,7 @@
 #include "core/vectors.hpp"
 #include "manifold/neighbours.hpp"
 #include "manifold/voronoi.hpp"
-#include "paths/dijkstra.hpp"
+#include "paths/all_distances.hpp"
 #include "smacof/scaling.hpp"
 #include "spread/isotropy.hpp"
 #include "travel/geometry.hpp"
@@ -72,10 +72,9 @@ class Isomap {
         landmarks_(
             choose_landmarks(flows_.size(), std::max<std::size_t>(100, 2'000'000 / flows_.size()))),
         hops_(landmarks_.size() * flows_.size()) {
-    std::vector searches(thread_count(context), paths::Dijkstra(adjacency_));
+    std::vector searches(thread_count(context), paths::AllDistances(adjacency_));
     parallel_for(thread_count(context), landmarks_.size(), [&](std::size_t i, std::size_t thread) {
-      searches[thread].search(landmarks_[i]);
-      std::ranges::copy(searches[thread].distances(), &hops_[i * flows_.size()]);
+      std::ranges::copy(searches[thread].from(landmarks_[i]), &hops_[i * flows_.size()]);
     });
   }
 
@@ -105,9 +104,8 @@ class Isomap {
         graph[origin_].push_back({node, direct});
       }
     }
-    paths::Dijkstra search(graph);
-    search.search(origin_);
-    const std::vector<float> to_origin(search.distances().begin(), search.distances().end());
+    const auto to_origin =
+        collect<float>(paths::AllDistances(graph).from(origin_), std::identity());
     if (std::isinf(std::ranges::max(to_origin))) {
       return {};
     }
