@@ -27,6 +27,7 @@ add_library(engine_cases OBJECT
   ties/count_test.cpp
   ties/matrix_test.cpp
   ties/pass_test.cpp
+  ties/properties_test.cpp
   ties/samples_test.cpp
   ties/tie_probability_test.cpp
   travel/lines_test.cpp
@@ -50,3 +51,8 @@ add_subdirectory(simt)
 add_executable(install_job install/job.cpp)
 target_link_libraries(install_job PRIVATE cityties::io)
 add_test(NAME outside_program COMMAND install_job)
+
+# fuzzer.cpp is linked here only so that it is always compiled and linted.
+add_executable(parser_tests fuzz/fuzzer.cpp fuzz/parsers.cpp fuzz/parsers_test.cpp)
+target_link_libraries(parser_tests PRIVATE cityties_test_settings cityties::io)
+add_test(NAME parsers COMMAND parser_tests --gtest_brief=1)

@@ -1,6 +1,7 @@
 import csv
 import html
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = ROOT / "build/bin/cityties"
+PROGRAM = Path(os.environ.get("CITYTIES_BUILD", ROOT / "build"), "bin/cityties")
 
 
 class Command:

@@ -1,5 +1,8 @@
 #include "io/output.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -30,6 +33,22 @@ void replace_entry(const char* from, const char* to) {
 void remove_path(const char* path) {
   if (unlink(path) != 0) {
     rmdir(path);
+  }
+}
+
+constexpr std::string_view temporary_ending = ".cityties-partial";
+
+/// A writer holds a lock on its temporary file, so one that can be locked is a killed run's.
+void remove_abandoned_files(const fs::path& folder) {
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+    if (entry.path().extension() == temporary_ending) {
+      const int file = open(entry.path().c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+      if (flock(file, LOCK_EX | LOCK_NB) == 0) {
+        unlink(entry.path().c_str());
+      }
+      close(file);
+    }
   }
 }
 
@@ -68,9 +87,10 @@ void Provisional::remove_all() {
 OutputFile::OutputFile(const fs::path& path)
     : path_(path),
       temporary_(path.parent_path() /
-                 fmt::format(".{}.{}.partial", path.filename().string(), getpid())),
+                 fmt::format(".{}.{}{}", path.filename().string(), syscall(SYS_gettid), temporary_ending)),
       file_(std::fopen(temporary_.path().c_str(), "wb")) {
   require(file_ != nullptr);
+  flock(fileno(file_.get()), LOCK_EX | LOCK_NB);
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -110,6 +130,7 @@ OutputFolder::OutputFolder(fs::path folder, std::span<const std::string> names,
   if (!fs::is_directory(folder_, error) || access(folder_.c_str(), W_OK) != 0) {
     refuse("{} is not a folder that can be written to. Choose another -o.", folder_.string());
   }
+  remove_abandoned_files(folder_);
 }
 
 OutputFolder::~OutputFolder() = default;
@@ -120,7 +141,10 @@ OutputFile& OutputFolder::create(const std::string& name) {
 
 void OutputFolder::commit() {
   for (OutputFile& file : files_) {
+    // A copy of the descriptor keeps the lock until the file has its name.
+    std::unique_ptr<std::FILE, OutputFile::Close> lock(fdopen(dup(fileno(file.file_.get())), "wb"));
     file.require(std::fclose(file.file_.release()) == 0);
+    file.file_ = std::move(lock);
   }
   for (OutputFile& file : files_) {
     fs::rename(file.temporary_.path(), file.path_);

@@ -46,8 +46,8 @@ def counties() -> Contest:
     measure(our_command(arguments))
     kept = shutil.copytree(SCRATCH / "out", SCRATCH / "counties", dirs_exist_ok=True)
     peers = [
-        Peer(name, peer_command("manifold", "steps", name, kept), "their 250 steps alone")
-        for name in ("numpy", "scipy")
+        Peer(name, peer_command("manifold", "steps", name, kept), what)
+        for name, what in [("numpy", "its steps alone; target 2x"), ("scipy", "given our localities")]
     ]
     return Contest(arguments, peers, 0.08, picking("stress"))
 

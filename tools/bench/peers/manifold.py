@@ -31,7 +31,8 @@ def classical_scaling(distances: Array, dimensions: int) -> Array:
 
 
 def weighted_steps(solver: str, folder: str) -> dict[str, Any]:
-    """Only the 250 steps are timed. The localities and the boundary are taken from our results."""
+    """The localities and the boundary are taken from our results. NumPy is timed on its 250 steps
+    alone, and SciPy on the shortest paths and classical scaling as well."""
     nodes = pd.read_csv(Path(folder, "coordinates.csv"), dtype={"id": str}).set_index("id")
     edges = pd.read_csv(Path(folder, "localities.csv"), dtype={"id": str, "neighbour": str})
     ends = [nodes.index.get_indexer(edges[name]) for name in ("id", "neighbour")]
@@ -60,7 +61,7 @@ def weighted_steps(solver: str, folder: str) -> dict[str, Any]:
         lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", apart, apart)), 1e-300)
         points = solve(difference.T @ (apart * (weight * given / lengths)[:, None]))
     stress = weight @ (np.linalg.norm(difference @ points, axis=1) - given) ** 2
-    return {"stress": stress, "seconds": time.perf_counter() - start}
+    return {"stress": stress} | ({"seconds": time.perf_counter() - start} if solver == "numpy" else {})
 
 
 def sites_and_tsne(path: str, sites: str) -> dict[str, Any]:
