@@ -57,6 +57,12 @@ class Input {
   [[nodiscard]] std::string string() const { return path_.string(); }
   [[nodiscard]] const std::string& layer() const { return layer_; }
 
+  /// "St. Louis" of data/St. Louis.csv.gz
+  [[nodiscard]] std::string title() const {
+    return in_memory() ? string()
+                       : (path_.extension() == ".gz" ? path_.stem() : path_).stem().string();
+  }
+
   [[nodiscard]] bool in_memory() const { return memory_ != nullptr; }
   [[nodiscard]] const Array* array() const { return std::get_if<Array>(memory_.get()); }
   [[nodiscard]] const MemoryTable* table() const { return std::get_if<MemoryTable>(memory_.get()); }

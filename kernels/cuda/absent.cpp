@@ -67,6 +67,10 @@ std::vector<Poissons<double>> fit_mixtures(const MixtureJob&) {
   throw DeviceError(why_unavailable());
 }
 
+bool has_blas() {
+  return false;
+}
+
 std::size_t free_device_bytes() {
   throw DeviceError(why_unavailable());
 }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cityties/error.hpp"
+#include "cuda/gpu.hpp"
 
 /// The emulator names none, and so finds its own stand-ins in the program.
 #ifndef CITYTIES_CUBLAS_LIBRARY
@@ -42,6 +43,10 @@ void check_blas(cublasStatus_t status) {
 }
 
 }  // namespace
+
+bool has_blas() {
+  return dlopen(CITYTIES_CUBLAS_LIBRARY, RTLD_NOW) != nullptr;
+}
 
 Blas::Blas(const Stream& stream) {
   cublasHandle_t handle = nullptr;

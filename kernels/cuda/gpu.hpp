@@ -28,6 +28,9 @@ std::string why_unavailable();
 
 std::size_t free_device_bytes();
 
+/// Whether cuBLAS can be loaded. A driver does not bring it.
+bool has_blas();
+
 /// Makes the calling thread use the `turn`th GPU, starting again from the first if there are fewer.
 void take_turn(int turn);
 

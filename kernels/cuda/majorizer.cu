@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/smacof.hpp"
+#include "core/vectors.hpp"
 #include "cuda/blas.cuh"
 #include "cuda/gpu.hpp"
 #include "cuda/pair_sums.cuh"
@@ -13,6 +14,13 @@ namespace cityties::cuda {
 namespace {
 
 constexpr std::uint32_t most_axis_threads = block_size(1024);
+
+__device__ __forceinline__ double warp_sum(double value) {
+  for (std::uint32_t distance = warp_lanes / 2; distance > 0; distance /= 2) {
+    value += __shfl_sync(all_lanes, value, threadIdx.x ^ distance);
+  }
+  return value;
+}
 
 /// In the kernels here a block owns one dimension's values, and shared memory has a sum per warp.
 struct Axis {
@@ -32,20 +40,15 @@ struct Axis {
   __device__ __forceinline__ double sum(const Term& term) const {
     double total = 0;
     for_each([&](std::size_t at, std::uint32_t point) { total += term(at, point); });
-    for (std::uint32_t distance = warp_lanes / 2; distance > 0; distance /= 2) {
-      total += __shfl_sync(all_lanes, total, threadIdx.x ^ distance);
-    }
+    total = warp_sum(total);
     double* of_warp = shared_memory<double>();
     __syncthreads();
     if (threadIdx.x % warp_lanes == 0) {
       of_warp[threadIdx.x / warp_lanes] = total;
     }
     __syncthreads();
-    total = 0;
-    for (std::uint32_t warp = 0; warp < threads / warp_lanes; ++warp) {
-      total += of_warp[warp];
-    }
-    return total;
+    const std::uint32_t lane = threadIdx.x % warp_lanes;
+    return warp_sum(lane < threads / warp_lanes ? of_warp[lane] : 0);
   }
 
   __device__ __forceinline__ double mean(const double* values) const {
@@ -79,7 +82,7 @@ struct Search {
 };
 
 struct Solve {
-  const double* degrees;
+  const double* inverse_degrees;
   double* residual;
   double* direction;
   const double* product;
@@ -93,7 +96,7 @@ __global__ void __launch_bounds__(most_axis_threads)
   const double size = axis.sum([&](std::size_t at, std::uint32_t point) {
     solve.x[at] = 0;
     solve.residual[at] -= mean;
-    solve.direction[at] = solve.residual[at] / solve.degrees[point];
+    solve.direction[at] = solve.residual[at] * solve.inverse_degrees[point];
     return solve.residual[at] * solve.direction[at];
   });
   if (threadIdx.x == 0) {
@@ -115,11 +118,12 @@ __global__ void __launch_bounds__(most_axis_threads)
   const double size = axis.sum([&](std::size_t at, std::uint32_t point) {
     solve.x[at] += share * solve.direction[at];
     solve.residual[at] -= share * solve.product[at];
-    return solve.residual[at] * solve.residual[at] / solve.degrees[point];
+    return solve.residual[at] * solve.residual[at] * solve.inverse_degrees[point];
   });
   const double kept = size / search.size;
   axis.for_each([&](std::size_t at, std::uint32_t point) {
-    solve.direction[at] = solve.residual[at] / solve.degrees[point] + kept * solve.direction[at];
+    solve.direction[at] =
+        solve.residual[at] * solve.inverse_degrees[point] + kept * solve.direction[at];
   });
   if (threadIdx.x == 0) {
     solve.searches[blockIdx.x].size = curvature > 0 ? size : 0;
@@ -140,7 +144,7 @@ class DeviceMajorizer final : public Majorizer {
         steps_(kept_steps * job.values()),
         direction_(job.values()),
         product_(job.values() + job.points),
-        degrees_(job.degrees, stream_),
+        inverse_degrees_(collect(job.degrees, [](double degree) { return 1 / degree; }), stream_),
         searches_(job.dimensions),
         scalars_(StepProducts().size()) {}
 
@@ -205,7 +209,7 @@ class DeviceMajorizer final : public Majorizer {
   void solve_into(double* x) {
     // A sparse iteration takes less time than asking whether it was the last.
     const std::uint32_t unwatched = std::holds_alternative<SparsePairs>(job_.pairs) ? 8 : 1;
-    const Solve solve{degrees_.data(), pull_.data(), direction_.data(), product_.data(), x,
+    const Solve solve{inverse_degrees_.data(), pull_.data(), direction_.data(), product_.data(), x,
                       searches_.data()};
     launch(begin_solve_kernel, grid(job_.dimensions), stream_, axis_, solve,
            job_.solve_tolerance());
@@ -234,7 +238,7 @@ class DeviceMajorizer final : public Majorizer {
   DeviceArray<double> steps_;
   DeviceArray<double> direction_;
   DeviceArray<double> product_;
-  DeviceArray<double> degrees_;
+  DeviceArray<double> inverse_degrees_;
   DeviceArray<Search> searches_;
   DeviceArray<double> scalars_;
 };

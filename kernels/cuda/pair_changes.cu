@@ -69,7 +69,7 @@ __global__ void __launch_bounds__(comparing_threads, 2)
   __syncthreads();  // the sums are 0
 
   const Point home{pairs.x[origin], pairs.y[origin], pairs.z[origin]};
-  std::uint64_t slower = 0;
+  std::uint32_t slower = 0;
   for (std::uint32_t zone = city.begin + threadIdx.x; zone < city.end; zone += comparing_threads) {
     const PairSide before = base.side(row, zone);
     const PairSide after = scenario.side(row, zone);
@@ -95,7 +95,8 @@ __global__ void __launch_bounds__(comparing_threads, 2)
                  person_pairs(job.seekers[origin], joined(shared.heads[slot]), pairs.per_head));
     }
   }
-  if (budget == 0 && slower != 0) {
+  slower = __reduce_add_sync(all_lanes, slower);
+  if (budget == 0 && slower != 0 && threadIdx.x % warp_lanes == 0) {
     atomic_add(pairs.sums + 2 * slots, slower);
   }
 }

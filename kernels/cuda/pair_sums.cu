@@ -162,7 +162,8 @@ class DenseSummer final : public PairSummer {
   DenseSummer(Shape shape, DensePairs<Real> pairs, const Stream& stream)
       : shape_(shape),
         stream_(stream),
-        band_rows_(std::clamp(shape.points / 64 / rows_ahead * rows_ahead, 32U, 512U)),
+        band_rows_(std::clamp(shape.points / 64 / rows_ahead * rows_ahead, 32U,
+                              shape.dimensions > 8 ? 128U : 512U)),
         bands_(divide_up(shape.points, band_rows_)),
         parts_(std::size_t{bands_} * (shape.dimensions + 1) * shape.points),
         distances_(upload(pairs.distances)),
@@ -198,6 +199,7 @@ class DenseSummer final : public PairSummer {
 
   Shape shape_;
   const Stream& stream_;
+  /// Their points take at most 32 kB of shared memory.
   std::uint32_t band_rows_;
   std::uint32_t bands_;
   DeviceArray<Real> parts_;

@@ -29,8 +29,11 @@ struct DeviceSweep {
   PathTicks ticks_per_second;
 };
 
-/// One warp's 32 zones by 32 origins, padded so that rows and columns both span all the banks.
-using Tile = ::cuda::std::array<::cuda::std::array<std::uint32_t, warp_lanes + 1>, warp_lanes>;
+/// With 16, two blocks' tiles fit in a workstation card's 100 kB.
+constexpr std::uint32_t tile_zones = 16;
+
+/// One warp's zones by 32 origins, padded so that rows and columns both spread over the banks.
+using Tile = ::cuda::std::array<::cuda::std::array<std::uint32_t, warp_lanes + 2>, tile_zones>;
 
 /// One origin's paths, which lie a line apart.
 struct LanePaths {
@@ -75,18 +78,21 @@ __device__ void write_rows(const DeviceSweep& sweep, LanePaths paths, Range orig
   const std::uint32_t lane = threadIdx.x % warp_lanes;
   const double seconds_per_tick = 1.0 / sweep.ticks_per_second;
   Tile& tile = shared_memory<Tile>()[threadIdx.x / warp_lanes];
-  for (std::uint32_t first = threadIdx.x - lane; first < sweep.zone_count; first += sweep_threads) {
-    const std::uint32_t count = min(std::uint32_t{warp_lanes}, sweep.zone_count - first);
+  for (std::uint32_t first = threadIdx.x / warp_lanes * tile_zones; first < sweep.zone_count;
+       first += sweep_warps * tile_zones) {
+    const std::uint32_t count = min(std::uint32_t{tile_zones}, sweep.zone_count - first);
     for (std::uint32_t i = 0; i < count; ++i) {
       const SweepArc zone = sweep.zones[first + i];
       tile[i][lane] =
           trip_seconds(paths[zone.node], zone.ticks, sweep.ticks_per_second, seconds_per_tick);
     }
     __syncwarp();  // the tile is written
-    for (std::uint32_t row = 0; row < origins.size() && lane < count; ++row) {
-      const std::uint32_t zone = first + lane;
+    const std::uint32_t column = lane % tile_zones;
+    for (std::uint32_t row = lane / tile_zones; row < origins.size() && column < count;
+         row += warp_lanes / tile_zones) {
+      const std::uint32_t zone = first + column;
       rows[std::size_t{row} * sweep.zone_count + zone] =
-          zone == origins.begin + row ? 0 : tile[lane][row];
+          zone == origins.begin + row ? 0 : tile[column][row];
     }
     __syncwarp();  // the tile is free again
   }

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
+#include <queue>
+#include <utility>
 
 #include "communities/partitioner.hpp"
 #include "core/plugin.hpp"
@@ -25,41 +28,76 @@ double entropy_term(double share) {
   return share > 0 ? -share * std::log(share) : 0;
 }
 
-/// The share of all ties that join two parts.
-struct Bridge {
-  std::uint32_t first;
-  std::uint32_t second;
-  double share;
-};
-
-std::vector<Bridge> bridges_of(const SocialNetwork& network, const Partition& partition) {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, double> ties_between;
-  for (const SocialTie tie : network.ties) {
-    if (partition[tie.first] != partition[tie.second]) {
-      ++ties_between[std::minmax(partition[tie.first], partition[tie.second])];
+/// Merging two parts adds the share of the ties between them, less twice their degree shares'
+/// product. A gain that is on the heap is never too low, since gains rise only where bridges are
+/// joined, and those are offered again.
+class Merger {
+ public:
+  Merger(const SocialNetwork& network, const Partition& partition)
+      : degrees_(degree_shares(network, partition)), bridges_(degrees_.size()) {
+    for (const SocialTie tie : network.ties) {
+      if (const auto [one, other] = std::pair(partition[tie.first], partition[tie.second]);
+          one != other) {
+        bridges_[other][one] = bridges_[one][other] += 1.0 / network.ties.size();
+      }
+    }
+    for (std::uint32_t part = 0; part < bridges_.size(); ++part) {
+      for (const auto [other, share] : bridges_[part]) {
+        offers_.push(merge_of(part, other));
+      }
     }
   }
-  return collect<Bridge>(ties_between, [&](const auto& entry) {
-    return Bridge{entry.first.first, entry.first.second, entry.second / network.ties.size()};
-  });
-}
 
-/// Replaces the bridges of both ends by those of the first.
-void merge_ends(Bridge merged, std::vector<Bridge>& bridges) {
-  std::map<std::uint32_t, double> shares;
-  const auto is_merged = [&](std::uint32_t part) {
-    return part == merged.first || part == merged.second;
+  struct Merge {
+    double gain;
+    std::uint32_t kept;
+    std::uint32_t absorbed;
+
+    auto operator<=>(const Merge&) const = default;
   };
-  std::erase_if(bridges, [&](Bridge bridge) {
-    if (is_merged(bridge.first) != is_merged(bridge.second)) {
-      shares[is_merged(bridge.first) ? bridge.second : bridge.first] += bridge.share;
+
+  /// Makes the best merge, if any is left.
+  std::optional<Merge> next() {
+    while (!offers_.empty()) {
+      const Merge offered = offers_.top();
+      offers_.pop();
+      if (!bridges_[offered.kept].contains(offered.absorbed)) {
+        continue;
+      }
+      const Merge merge = merge_of(offered.kept, offered.absorbed);
+      if (merge.gain >= offered.gain) {
+        make(merge);
+        return merge;
+      }
+      offers_.push(merge);
     }
-    return is_merged(bridge.first) || is_merged(bridge.second);
-  });
-  for (const auto [other, share] : shares) {
-    bridges.push_back({merged.first, other, share});
+    return std::nullopt;
   }
-}
+
+ private:
+  /// The part with fewer bridges moves them.
+  Merge merge_of(std::uint32_t one, std::uint32_t other) {
+    const double gain = bridges_[one][other] - 2 * degrees_[one] * degrees_[other];
+    return bridges_[one].size() >= bridges_[other].size() ? Merge{gain, one, other}
+                                                          : Merge{gain, other, one};
+  }
+
+  void make(Merge merge) {
+    degrees_[merge.kept] += degrees_[merge.absorbed];
+    for (const auto [other, share] : std::exchange(bridges_[merge.absorbed], {})) {
+      bridges_[other].erase(merge.absorbed);
+      if (other != merge.kept) {
+        bridges_[other][merge.kept] = bridges_[merge.kept][other] += share;
+        offers_.push(merge_of(merge.kept, other));
+      }
+    }
+  }
+
+  std::vector<double> degrees_;
+  /// [part][other]: the share of all ties that join them.
+  std::vector<std::map<std::uint32_t, double>> bridges_;
+  std::priority_queue<Merge> offers_;
+};
 
 }  // namespace
 
@@ -102,10 +140,8 @@ Block measure_block(const SocialNetwork& network, const Partition& partition) {
   return block;
 }
 
-/// Merging two parts adds the share of ties between them, less twice their degree shares' product.
 std::vector<SplitStage> split_stages(const SocialNetwork& network, const Partition& partition) {
-  std::vector<double> degrees = degree_shares(network, partition);
-  std::vector<double> people(degrees.size());
+  std::vector<double> people(std::ranges::max(partition) + 1);
   for (const std::uint32_t part : partition) {
     people[part] += 1.0 / network.nodes;
   }
@@ -114,18 +150,12 @@ std::vector<SplitStage> split_stages(const SocialNetwork& network, const Partiti
     stage.entropy += entropy_term(share);
   }
   std::vector<SplitStage> stages{stage};
-  const auto gain = [&](Bridge bridge) {
-    return bridge.share - 2 * degrees[bridge.first] * degrees[bridge.second];
-  };
-  for (std::vector<Bridge> bridges = bridges_of(network, partition); !bridges.empty();) {
-    const Bridge best = *std::ranges::max_element(bridges, {}, gain);
-    stage.modularity += gain(best);
-    stage.entropy -= entropy_term(people[best.first]) + entropy_term(people[best.second]);
-    people[best.first] += people[best.second];
-    degrees[best.first] += degrees[best.second];
-    stage.entropy += entropy_term(people[best.first]);
+  for (Merger merger(network, partition); const std::optional merge = merger.next();) {
+    stage.modularity += merge->gain;
+    stage.entropy -= entropy_term(people[merge->kept]) + entropy_term(people[merge->absorbed]);
+    people[merge->kept] += people[merge->absorbed];
+    stage.entropy += entropy_term(people[merge->kept]);
     stages.push_back(stage);
-    merge_ends(best, bridges);
   }
   stages.back() = {};  // one community has exactly 0 of both
   std::ranges::reverse(stages);

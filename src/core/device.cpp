@@ -40,7 +40,7 @@ Device choose_device(const Context& context, JobSeconds seconds) {
     const double start_seconds = gpu_started ? 0.01 : 0.7;
     const bool gpu_is_faster =
         start_seconds + seconds.gpu < seconds.one_core / thread_count(context);
-    if (!gpu_is_faster || !why_no_gpu().empty()) {
+    if (!gpu_is_faster || !why_no_gpu().empty() || (seconds.needs_blas && !cuda::has_blas())) {
       return Device::cpu;
     }
   }

@@ -14,6 +14,7 @@ void require_gpu(const Context& context);
 struct JobSeconds {
   double one_core = 0;
   double gpu = 0;
+  bool needs_blas = false;
 };
 
 /// The device that the context asks for, or for Device::automatic the faster one.

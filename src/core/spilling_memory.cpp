@@ -6,7 +6,8 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <filesystem>
+#include <cstdlib>
+#include <string>
 #include <system_error>
 #include <utility>
 
@@ -21,9 +22,8 @@ std::size_t rounded_up(std::size_t bytes, std::size_t step) {
 
 void require(int error) {
   if (error != 0) {
-    throw std::system_error(
-        error, std::generic_category(),
-        "The times pass --memory, and cannot be kept in the folder that TMPDIR names");
+    throw std::system_error(error, std::generic_category(),
+                            "The times pass --memory, and cannot be kept in TMPDIR or /var/tmp");
   }
 }
 
@@ -79,7 +79,9 @@ void SpillingMemory::do_deallocate(void* memory, std::size_t bytes, std::size_t 
 /// write.
 void SpillingMemory::extend_file(std::size_t bytes) {
   if (file_ < 0) {
-    std::string name = std::filesystem::temp_directory_path() / "cityties-XXXXXX";
+    // /tmp is often itself in memory.
+    const char* folder = std::getenv("TMPDIR");
+    std::string name = std::string(folder != nullptr ? folder : "/var/tmp") + "/cityties-XXXXXX";
     file_ = mkostemp(name.data(), O_CLOEXEC);
     require(file_ < 0 ? errno : 0);
     unlink(name.c_str());

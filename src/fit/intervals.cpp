@@ -93,8 +93,9 @@ void add_bootstrap(const Context& context, const Candidates& candidates, const F
   const double products =
       static_cast<double>(options.resamples) * static_cast<double>(job.x.size());
   constexpr double blas_start_seconds = 0.3;
-  fit.device = choose_device(
-      fitted, {.one_core = 1e-10 * products, .gpu = blas_start_seconds + 3e-12 * products});
+  fit.device = choose_device(fitted, {.one_core = 1e-10 * products,
+                                      .gpu = blas_start_seconds + 3e-12 * products,
+                                      .needs_blas = true});
   const auto on_cpu = cpu::make_bootstrapper(job, fitted.threads);
   const auto on_gpu = fit.device == Device::gpu ? cuda::make_bootstrapper(job) : nullptr;
 

@@ -86,8 +86,8 @@ void Provisional::remove_all() {
 
 OutputFile::OutputFile(const fs::path& path)
     : path_(path),
-      temporary_(path.parent_path() /
-                 fmt::format(".{}.{}{}", path.filename().string(), syscall(SYS_gettid), temporary_ending)),
+      temporary_(path.parent_path() / fmt::format(".{}.{}{}", path.filename().string(),
+                                                  syscall(SYS_gettid), temporary_ending)),
       file_(std::fopen(temporary_.path().c_str(), "wb")) {
   require(file_ != nullptr);
   flock(fileno(file_.get()), LOCK_EX | LOCK_NB);

@@ -124,7 +124,8 @@ std::vector<Outline> read_outlines(const Records& records, const Places& places)
   std::vector<Outline> outlines;
   for (std::size_t row = 0; row < records.size(); ++row) {
     const Outline* outline = records.table().outline(records.row_number(row));
-    if (outline == nullptr || outline->empty() || outline->front().front().size() < 3) {
+    if (outline == nullptr || outline->empty() || outline->front().empty() ||
+        outline->front().front().size() < 3) {
       return {};
     }
     outlines.push_back(*outline);

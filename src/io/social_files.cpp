@@ -52,7 +52,7 @@ SocialCities read_ties(const Input& file, const SocialFileOptions& options,
                             {}, pairs.ends);
   NodeTable people;
   const auto found = io::find_nodes(records, pairs.ends, people);
-  const Labels labels = labels_of(records, city, file.path().stem().stem().string());
+  const Labels labels = labels_of(records, city, file.title());
   SocialCities read{
       collect<SocialCity>(labels.names, [](const std::string& name) { return SocialCity{name}; })};
   for (std::size_t row = 0; row < records.size(); ++row) {

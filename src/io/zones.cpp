@@ -140,8 +140,10 @@ Zones read_strictly(const Context& context, const Input& file, const ZoneFileOpt
       {"population", "pop", "total_population", "totpop", "people", "residents"},
       "--population-column",
       options.population_column};
-  const io::WantedColumn area{
-      "area", {"area_km2", "area_km²", "area_sq_km", "km2"}, "--area-column", options.area_column};
+  const io::WantedColumn area{"area",
+                              {"area_km2", "area_km²", "area_sq_km", "km2", "shape_area_km2"},
+                              "--area-column",
+                              options.area_column};
   const io::WantedColumn city{"city", {}, "--city-column", options.city_column};
   const io::WantedColumn group{"group", {}, "--by", options.group_column};
   const io::WantedColumn opportunities{

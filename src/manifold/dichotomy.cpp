@@ -69,8 +69,11 @@ class Explorer {
       linked_to_origin_[link.node] = origin;
     }
     Moments moments;
-    for (const NearNode b : links_[a]) {
-      if (b.node != origin && linked_to_origin_[b.node] != origin) {
+    // A hub of tens of thousands would cost their square, so an even spread stands for them.
+    const std::size_t stride = links_[a].size() / 4000 + 1;
+    for (std::size_t i = 0; i < links_[a].size(); i += stride) {
+      if (const NearNode b = links_[a][i];
+          b.node != origin && linked_to_origin_[b.node] != origin) {
         moments.add({1, metres(origin, b.node)});
       }
     }
@@ -104,6 +107,9 @@ Dichotomy test_dichotomy(const Context& context, const FlowNetwork& network, con
       if (turn++ % sampled_one_in == 0) {
         samples[a].push_back(step);
       }
+    }
+    if (thread == 0) {
+      report_progress(context, "Testing the dichotomy", 1.0 * a / nodes);
     }
   });
 

@@ -1,6 +1,7 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <tuple>
+#include <mutex>
 
 #include "cityties/statistics.hpp"
 #include "core/parallel.hpp"
@@ -20,9 +21,9 @@ struct ClosePair {
   auto operator<=>(const ClosePair&) const = default;
 };
 
-/// The closest pairs that one thread has met, and the square past which others cannot be among
+/// The closest pairs so far, and the square past which others cannot be among
 /// them.
-struct alignas(64) Closest {
+struct Closest {
   std::vector<ClosePair> pairs;
   double limit;
 
@@ -35,11 +36,32 @@ struct alignas(64) Closest {
   }
 };
 
+constexpr std::size_t run = 64;
+
+/// The `axes` are in the `order` of the first, and padded with infinity.
+void add_pairs_from(const std::vector<std::vector<double>>& axes,
+                    std::span<const std::uint32_t> order, std::size_t own, Closest& closest) {
+  for (std::size_t first = own + 1;
+       first < order.size() && std::pow(axes[0][first] - axes[0][own], 2) <= closest.limit;
+       first += run) {
+    std::array<double, run> squares{};
+    for (const std::vector<double>& axis : axes) {
+      for (std::size_t i = 0; i < run; ++i) {
+        squares[i] += (axis[first + i] - axis[own]) * (axis[first + i] - axis[own]);
+      }
+    }
+    for (std::size_t i = 0; i < std::min(run, order.size() - first); ++i) {
+      if (squares[i] <= closest.limit) {
+        closest.pairs.push_back({squares[i], order[own], order[first + i]});
+      }
+    }
+  }
+}
+
 /// Sweeps along the first axis, where pairs that are too far apart end the search. `limit` is a
 /// square within which there are at least `wanted` pairs.
 std::vector<ClosePair> closest_pairs(const Context& context, const Embedding& embedding,
                                      std::size_t wanted, double limit) {
-  constexpr std::size_t run = 64;
   const std::size_t points = embedding.points();
   std::vector<std::uint32_t> order = indices_below(points);
   std::ranges::stable_sort(order, {}, [&](std::size_t point) {
@@ -51,32 +73,22 @@ std::vector<ClosePair> closest_pairs(const Context& context, const Embedding& em
     axes.back().resize(points + run, HUGE_VAL);
   }
 
-  std::vector<Closest> found(thread_count(context), Closest{{}, limit});
-  parallel_for(thread_count(context), points, [&](std::size_t own, std::size_t thread) {
-    Closest& closest = found[thread];
-    for (std::size_t first = own + 1;
-         first < points && std::pow(axes[0][first] - axes[0][own], 2) <= closest.limit;
-         first += run) {
-      std::array<double, run> squares{};
-      for (const std::vector<double>& axis : axes) {
-        for (std::size_t i = 0; i < run; ++i) {
-          squares[i] += (axis[first + i] - axis[own]) * (axis[first + i] - axis[own]);
-        }
-      }
-      for (std::size_t i = 0; i < std::min(run, points - first); ++i) {
-        if (squares[i] <= closest.limit) {
-          closest.pairs.push_back({squares[i], order[own], order[first + i]});
-        }
-      }
-      if (closest.pairs.size() >= 2 * wanted) {
-        closest.trim(wanted);
-      }
-    }
-  });
   Closest all{{}, limit};
-  for (const Closest& closest : found) {
-    all.pairs.insert(all.pairs.end(), closest.pairs.begin(), closest.pairs.end());
-  }
+  std::mutex mutex;
+  parallel_chunks(thread_count(context), points, 16,
+                  [&](std::size_t begin, std::size_t end, std::size_t /*thread*/) {
+                    std::unique_lock lock(mutex);
+                    Closest some{{}, all.limit};
+                    lock.unlock();
+                    for (std::size_t own = begin; own < end; ++own) {
+                      add_pairs_from(axes, order, own, some);
+                    }
+                    lock.lock();
+                    all.pairs.insert(all.pairs.end(), some.pairs.begin(), some.pairs.end());
+                    if (all.pairs.size() >= 2 * wanted) {
+                      all.trim(wanted);
+                    }
+                  });
   all.trim(wanted);
   std::ranges::sort(all.pairs);
   return all.pairs;
@@ -96,6 +108,9 @@ EmbeddingQuality embedding_quality(const Context& context, const Neighbours& loc
       given.push_back(neighbour.distance);
       embedded.push_back(embedding.distance(node, neighbour.node));
     }
+  }
+  if (given.empty()) {
+    refuse("No point has a neighbour, so there is no quality to measure.");
   }
   const paths::Graph local = local_graph(localities);
   std::size_t edges = 0;

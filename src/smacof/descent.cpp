@@ -84,14 +84,16 @@ Device device_for(const Context& context, const SmacofJob& job, const SmacofOpti
   if (const auto* sparse = std::get_if<SparsePairs>(&job.pairs)) {
     // The CPU factors V, and the GPU takes some hundred iterations a step.
     const auto pairs = static_cast<double>(sparse->others.size());
-    return choose_device(
-        context, {.one_core = steps * pairs * 3e-8, .gpu = steps * 100 * (3e-5 + pairs * 2e-11)});
+    return choose_device(context, {.one_core = steps * pairs * 3e-8,
+                                   .gpu = steps * 100 * (3e-5 + pairs * 2e-11 + job.points * 3e-9),
+                                   .needs_blas = options.extrapolate});
   }
   const double passes = steps * (job.degrees.empty() ? 1 : 10);
   const double bytes = std::pow(job.points, 2) * (job.degrees.empty() ? 1 : 2) *
                        (std::holds_alternative<DensePairs<float>>(job.pairs) ? 4 : 8);
-  const Device device = choose_device(
-      context, {.one_core = passes * bytes * 1e-10, .gpu = bytes * 1e-10 + passes * bytes * 2e-12});
+  const Device device = choose_device(context, {.one_core = passes * bytes * 1e-10,
+                                                .gpu = bytes * 1e-10 + passes * bytes * 2e-12,
+                                                .needs_blas = options.extrapolate});
   const bool overflows = context.device == Device::automatic && device == Device::gpu &&
                          1.1 * bytes > static_cast<double>(cuda::free_device_bytes());
   return overflows ? Device::cpu : device;

@@ -182,16 +182,19 @@ Embedding smacof(const Context& context, const DistanceList& list, const SmacofO
     embedding.coordinates = transposed(geodesic_scaling(context, graph, dimensions), dimensions);
   }
   const double gap = 2 * std::ranges::max(pairs, {}, &WeightedPair::distance).distance;
+  // Setting up a GPU for each of many islands would take longer than embedding them.
+  Context on_cpu = context;
+  on_cpu.device = Device::cpu;
   double next_left = 0;
   for (std::size_t component = 0; component < embedding.components; ++component) {
     const std::vector<std::uint32_t>& members = components.members[component];
     const auto coordinate = [&](std::size_t i) -> double& {
       return embedding.coordinates[members[i % members.size()] * dimensions + i / members.size()];
     };
-    Descent descent =
-        descend(context, sparse_job(pairs_in[component], members.size(), dimensions), options,
-                collect(indices_below(members.size() * dimensions), coordinate),
-                weighted_squares_of(pairs_in[component]));
+    Descent descent = descend(component == 0 ? context : on_cpu,
+                              sparse_job(pairs_in[component], members.size(), dimensions), options,
+                              collect(indices_below(members.size() * dimensions), coordinate),
+                              weighted_squares_of(pairs_in[component]));
     const auto [left, right] = std::ranges::minmax(std::span(descent.axes).first(members.size()));
     const double shift = component == 0 ? 0 : next_left - left;
     next_left = right + shift + gap;

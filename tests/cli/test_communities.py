@@ -22,10 +22,10 @@ def test_reads_cities_from_one_table_of_mentions(cityties):
 
 
 def test_takes_an_edge_list_with_no_header(cityties):
-    cityties.write("town.csv", "".join(f"{a},{b}\n" for a, b in TRIANGLES))
+    cityties.write("St.Ives.csv", "".join(f"{a},{b}\n" for a, b in TRIANGLES))
     for method in ("greedy", "leiden", "spectral"):
-        (town,) = cityties.summary("communities town.csv --method", method)["cities"]
-        assert (town["name"], town["edges"], town["communities"]) == ("town", 7, 2)
+        (town,) = cityties.summary("communities St.Ives.csv --method", method)["cities"]
+        assert (town["name"], town["edges"], town["communities"]) == ("St.Ives", 7, 2)
 
 
 def test_reproduces_table_one(cityties, data):

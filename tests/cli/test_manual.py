@@ -41,7 +41,11 @@ def write_examples(folder):
     write("flows.csv", origin=first, destination=second, flow=9000 // (1 + minutes.ravel()))
     write("cases.csv", id=ids, cases=people)
     write("taps.csv", origin=first, destination=second, timestamp="2014-01-20 08:15")
-    write("visits.csv", user=random.integers(0, 400, 900), place=random.integers(1, 61, 900) % COUNT + 1)
+    write(
+        "visits.csv",
+        user=random.integers(0, 400, 900),
+        place=random.integers(1, 61, 900) % COUNT + 1,
+    )
     for name in ("bristol.csv", "cardiff.csv", "glasgow.csv"):
         write(name, u=random.integers(0, 60, 150), v=random.integers(0, 60, 150))
     np.save(folder / "distances.npy", minutes)
@@ -61,7 +65,9 @@ def run(cityties):
     environment["US"] = str(ROOT.parent / "shared/data/cities/us-metros")
 
     def run_words(*words):
-        done = subprocess.run(words, cwd=cityties.folder, env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            words, cwd=cityties.folder, env=environment, capture_output=True, text=True
+        )
         assert done.returncode == 0, f"{words[-1]}\n{done.stderr}"
         return done.stdout
 
@@ -76,7 +82,11 @@ def commands_in(text):
     return re.findall(r"^\s*(cityties .*)", text.replace("\\\n", " "), re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if "cityties " in "".join(blocks(page, "sh"))], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if "cityties " in "".join(blocks(page, "sh"))],
+    ids=lambda page: page.name,
+)
 def test_commands_in_the_manual(run, page):
     for command in commands_in("".join(blocks(page, "sh"))):
         if "$US" in command and not (ROOT.parent / "shared/data").is_dir():
@@ -92,13 +102,19 @@ def test_programs_in_the_manual(run, cityties):
     run(sys.executable, "-c", start + "\n".join(programs))
     for program in (block for page in PAGES for block in blocks(page, "cpp")):
         source = cityties.write("example.cpp", program)
-        run("x86_64-conda-linux-gnu-g++", "-std=c++20", "-fsyntax-only", f"-I{ROOT}/include", source)
+        run(
+            "x86_64-conda-linux-gnu-g++", "-std=c++20", "-fsyntax-only", f"-I{ROOT}/include", source
+        )
 
 
 def test_examples_in_the_help(run):
     names = re.findall(r"^  ([a-z]+)  ", run("cityties", "--help"), re.MULTILINE)
     assert len(names) == 11
-    run("bash", "-c", "cityties ties --zones tracts.csv --city-column metro --speed v2 --budget 1h -o first")
+    run(
+        "bash",
+        "-c",
+        "cityties ties --zones tracts.csv --city-column metro --speed v2 --budget 1h -o first",
+    )
     for name in names:
         examples = commands_in(run("cityties", name, "--help").partition("Example")[2])
         assert examples

@@ -29,7 +29,7 @@ def cap_resources():
         f"ties {CITY} --budget 1e300h",
         f"ties {CITY} --budget 5min --threads 100000",
         "ties --zones crowd.csv --speed v2 --budget 1h --residents",
-        f"compare {CITY} --scenario-times times.csv --missing unreachable --budget-prior 1min:900000h",
+        f"compare {CITY} --scenario-times times.csv --missing unreachable --budget-prior 1h:9e5h",
         f"{SURROGATE} --people {HUGE}",
         f"{SURROGATE} --people 50 --replicates {HUGE}",
         f"{SURROGATE} --people 50 --layout centres:{HUGE}:3km",
@@ -53,7 +53,9 @@ def test_a_job_past_a_limit_is_refused_at_once(cityties, arguments):
     cityties.write("ring.csv", "u,v,flow\n" + "".join(f"{i},{(i + 1) % 12},9\n" for i in range(12)))
     np.save(cityties.folder / "endless.npy", np.zeros((2, 2)))
     header = (cityties.folder / "endless.npy").read_bytes()
-    cityties.write("endless.npy", header.replace(b"(2, 2), }" + b" " * 18, b"(9999999999, 9999999999), }"))
+    cityties.write(
+        "endless.npy", header.replace(b"(2, 2), }" + b" " * 18, b"(9999999999, 9999999999), }")
+    )
     threads = "" if "--threads" in arguments else "--threads 2"
     done = cityties.run(arguments, threads, "-o out", preexec_fn=cap_resources)
     assert done.returncode == 2, done.stderr
@@ -88,4 +90,4 @@ def test_a_killed_run_leaves_no_result_and_the_next_clears_up(cityties):
         process.kill()
     assert not (cityties.folder / "out/m.csv").exists()
     cityties.summary(f"matrix {CITY} --write times -o out/small.csv")
-    assert os.listdir(cityties.folder / "out") == ["small.csv"]
+    assert [path.name for path in (cityties.folder / "out").iterdir()] == ["small.csv"]

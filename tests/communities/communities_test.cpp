@@ -5,6 +5,7 @@
 #include <random>
 
 #include "communities/modularity.hpp"
+#include "core/vectors.hpp"
 #include "support/expect.hpp"
 
 namespace cityties::test {
@@ -62,6 +63,23 @@ TEST(Communities, OfThreeTrianglesAreAsWorkedByHand) {
     EXPECT_NEAR(town.stages[1].modularity, 10.0 / 11 - (225.0 + 49) / 484, 1e-12);
     EXPECT_NEAR(town.stages[1].entropy, std::log(3) - 2 * std::log(2) / 3, 1e-12);
   }
+}
+
+TEST(SplitStages, FromSinglePeoplePeakAtTheGreedyPartition) {
+  // A ring of eight cliques of four.
+  SocialNetwork ring{.nodes = 32};
+  for (std::uint32_t node = 0; node < 32; ++node) {
+    for (std::uint32_t other = node - node % 4; other < node; ++other) {
+      ring.ties.push_back({other, node});
+    }
+    if (node % 4 == 3) {
+      ring.ties.push_back({node, (node + 1) % 32});
+    }
+  }
+  const std::vector<SplitStage> stages = split_stages(ring, indices_below(32));
+  ASSERT_EQ(stages.size(), 32U);
+  EXPECT_NEAR(stages[7].modularity, 6.0 / 7 - 1.0 / 8, 1e-12);
+  EXPECT_NEAR(stages[7].entropy, std::log(8), 1e-12);
 }
 
 TEST(UnionEstimate, IsTheModularityOfTheUnionWithAnyPartitions) {

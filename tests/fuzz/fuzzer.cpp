@@ -11,7 +11,8 @@
 namespace {
 
 const cityties::test::Parser& chosen() {
-  static const auto parser = std::ranges::find(cityties::test::parsers(), std::getenv("FUZZED_PARSER"), &cityties::test::Parser::name);
+  static const auto parser = std::ranges::find(
+      cityties::test::parsers(), std::getenv("FUZZED_PARSER"), &cityties::test::Parser::name);
   return *parser;
 }
 

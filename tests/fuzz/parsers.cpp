@@ -59,7 +59,8 @@ void parse_option(std::string_view bytes) {
       return require(!range.empty() && std::ranges::is_sorted(range));
     }
     case 's':
-      return require(std::ranges::all_of(parse_speeds(text), [](double speed) { return std::isfinite(speed); }));
+      return require(std::ranges::all_of(parse_speeds(text),
+                                         [](double speed) { return std::isfinite(speed); }));
     case 'l':
       return require(!parse_layout(text).empty());
     case 'b':
@@ -78,7 +79,8 @@ void parse_array(std::string_view bytes) {
   std::visit(
       [&](auto values) {
         require(values.size() == array.rows * array.columns &&
-                reinterpret_cast<const char*>(values.data() + values.size()) <= bytes.data() + bytes.size());
+                reinterpret_cast<const char*>(values.data() + values.size()) <=
+                    bytes.data() + bytes.size());
       },
       array.values);
 }
@@ -98,7 +100,8 @@ std::string resume_from(const std::string_view* damage) {
   if (damage != nullptr) {
     write(checkpoint.file_used(), *damage);
     const std::uint32_t rows = checkpoint.resume();
-    require(rows == 5 ? sums == std::vector<std::uint64_t>{7, 8, 9} : rows == 0 && sums == std::vector<std::uint64_t>(3));
+    require(rows == 5 ? sums == std::vector<std::uint64_t>{7, 8, 9}
+                      : rows == 0 && sums == std::vector<std::uint64_t>(3));
     if (rows == 0) {
       throw InputError("damaged");
     }
@@ -107,17 +110,20 @@ std::string resume_from(const std::string_view* damage) {
 }
 
 void parse_zones(std::string_view bytes) {
-  const Zones zones = read_zones({.threads = 1}, write(scratch() / "zones.csv", std::string("\n#\n").append(bytes)),
-                                 {.needs_places = Need::if_present});
+  const Zones zones =
+      read_zones({.threads = 1}, write(scratch() / "zones.csv", std::string("\n#\n").append(bytes)),
+                 {.needs_places = Need::if_present});
   require(zones.ids.size() == zones.population.size() &&
-          std::ranges::all_of(zones.population, [](double people) { return people >= 0 && std::isfinite(people); }));
+          std::ranges::all_of(zones.population,
+                              [](double people) { return people >= 0 && std::isfinite(people); }));
 }
 
 void parse_times(std::string_view bytes) {
   const std::vector<std::string> ids{"a", "b"};
   const Zones zones{.file = "zones", .ids = ids, .file_ids = ids, .file_rows = {0, 1}};
-  const TimesFile file = read_times({.threads = 1}, write(scratch() / "times", std::string("\n").append(bytes)), zones,
-                                    {.columns = {.unit = std::chrono::seconds(1)}});
+  const TimesFile file =
+      read_times({.threads = 1}, write(scratch() / "times", std::string("\n").append(bytes)), zones,
+                 {.columns = {.unit = std::chrono::seconds(1)}});
   require(file.stored.times.zones() == 2 && file.stored.pairs_present <= 4);
 }
 
@@ -139,13 +145,20 @@ bool Parser::accepts(std::string_view bytes) const {
 
 const std::vector<Parser>& parsers() {
   static const std::vector<Parser> all{
-      {"options", parse_option,
-       {"d2.43h", "r5min:2h:90s", "s4,15,33", "s25mph", "luniform:45km+2*gaussian:4km@10,-5", "lcentres:4:3km", "b8GiB", "t2014-01-20 08:15"}},
+      {"options",
+       parse_option,
+       {"d2.43h", "r5min:2h:90s", "s4,15,33", "s25mph", "luniform:45km+2*gaussian:4km@10,-5",
+        "lcentres:4:3km", "b8GiB", "t2014-01-20 08:15"}},
       {"npy", parse_array, {small_array()}},
       {"checkpoint", [](std::string_view bytes) { resume_from(&bytes); }, {resume_from(nullptr)}},
-      {"zones", parse_zones, {"Title\n\nid;Population;lon;lat\n\"a\";1.234,5;1,5;2\r\nb;2;3;4\n", "id,pop\n1,a,2\n2,b,3\n"}},
-      {"times", parse_times,
-       {",a,b\na,0,1\nb,2,NA\n", "origin,destination,percentile,time_s\na,b,50,3\nb,a,50,-1\n", R"({"durations":[[0,1.5],[null,0]]})"}}};
+      {"zones",
+       parse_zones,
+       {"Title\n\nid;Population;lon;lat\n\"a\";1.234,5;1,5;2\r\nb;2;3;4\n",
+        "id,pop\n1,a,2\n2,b,3\n"}},
+      {"times",
+       parse_times,
+       {",a,b\na,0,1\nb,2,NA\n", "origin,destination,percentile,time_s\na,b,50,3\nb,a,50,-1\n",
+        R"({"durations":[[0,1.5],[null,0]]})"}}};
   return all;
 }
 

@@ -16,7 +16,8 @@ TEST(Parsers, AcceptTheirSeedsAndSurviveSmallChangesToThem) {
       EXPECT_TRUE(parser.accepts(seed));
       for (int trial = 0; trial < 300; ++trial) {
         std::string changed = seed;
-        changed.replace(random() % seed.size(), random() % 4, random() % 3, likely[random() % likely.size()]);
+        changed.replace(random() % seed.size(), random() % 4, random() % 3,
+                        likely[random() % likely.size()]);
         ASSERT_NO_THROW(static_cast<void>(parser.accepts(changed))) << changed;
       }
     }

@@ -24,7 +24,8 @@ std::vector<City> some_cities() {
 }
 
 BudgetTies ties_of(const Context& context, const City& city, Duration budget = 50min) {
-  return count_ties(context, times_of(context, city), city.population, {.budgets = {budget}}).budgets[0];
+  return count_ties(context, times_of(context, city), city.population, {.budgets = {budget}})
+      .budgets[0];
 }
 
 TEST_P(TieProperties, AsManyAreReceivedAsAreMade) {

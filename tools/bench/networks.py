@@ -47,7 +47,10 @@ def counties() -> Contest:
     kept = shutil.copytree(SCRATCH / "out", SCRATCH / "counties", dirs_exist_ok=True)
     peers = [
         Peer(name, peer_command("manifold", "steps", name, kept), what)
-        for name, what in [("numpy", "its steps alone; target 2x"), ("scipy", "given our localities")]
+        for name, what in [
+            ("numpy", "its steps alone; target 2x"),
+            ("scipy", "given our localities"),
+        ]
     ]
     return Contest(arguments, peers, 0.08, picking("stress"))
 

@@ -30,7 +30,7 @@ void name_scenarios(std::vector<ScenarioArguments>& scenarios) {
           scenario.name);
     }
     if (scenario.name.empty()) {
-      scenario.name = files.front()->path().stem().stem().string();
+      scenario.name = files.front()->title();
     }
     if (!names.insert(scenario.name).second) {
       refuse("Two scenarios are called '{}'. Give each its own --scenario.", scenario.name);

@@ -123,14 +123,10 @@ io::OutputFile& Run::create(const std::string& name) {
 }
 
 void Run::offer_sheet(const std::string& name, std::function<io::Sheet()> make) {
-  const std::string stem = std::filesystem::path(name).stem();
-  if (has_folder() && common_.table_extension == ".csv") {
-    io::write_csv(context_, create(name), make());
-  } else if (has_folder()) {
-    io::write_parquet(create(stem + common_.table_extension), make());
-  }
-  if (common_.capture != nullptr) {
-    common_.capture->sheets[stem] = std::move(make);
+  if (has_folder()) {
+    write(name, make());
+  } else if (common_.capture != nullptr) {
+    common_.capture->sheets[std::filesystem::path(name).stem()] = std::move(make);
   }
 }
 
@@ -154,7 +150,15 @@ void Run::offer_page(std::function<report::Page()> make) {
 }
 
 void Run::write(const std::string& name, io::Sheet sheet) {
-  offer_sheet(name, [sheet = std::move(sheet)] { return sheet; });
+  const std::string stem = std::filesystem::path(name).stem();
+  if (has_folder() && common_.table_extension == ".csv") {
+    io::write_csv(context_, create(name), sheet);
+  } else if (has_folder()) {
+    io::write_parquet(create(stem + common_.table_extension), sheet);
+  }
+  if (common_.capture != nullptr) {
+    common_.capture->sheets[stem] = [sheet = std::move(sheet)] { return sheet; };
+  }
 }
 
 void Run::write(report::Page page) {

@@ -74,7 +74,7 @@ void run_command(const CommonArguments& common, TiesArguments arguments) {
 
   const Case base = city.base();
   report::Outcome& outcome = study.base;
-  outcome.name = study.zones.file.path().stem().stem().string();
+  outcome.name = study.zones.file.title();
   outcome.lines = city.lines();
   if (const std::optional<double> people = arguments.sample_of) {
     outcome.ties =

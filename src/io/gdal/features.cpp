@@ -94,16 +94,15 @@ const OGRSpatialReference* system_of(OGRLayer& layer, std::span<const Outline> o
   return system != nullptr && system->IsGeographic() != 0 && has_far_points ? nullptr : system;
 }
 
-/// Adds each shape's centre and area, unless the layer has such columns of its own.
+/// Adds each shape's area, and its centre unless the layer has coordinates of its own.
 void add_footprints(const Projection& projection, std::vector<Outline>& outlines,
                     const std::vector<std::string>& names, std::vector<std::string>& rows) {
   const auto lacks = [&](const std::string& name) { return std::ranges::count(names, name) == 0; };
   const bool in_degrees = projection.gives_degrees();
   const bool adds_centre =
       in_degrees ? lacks("lat") && lacks("latitude") : lacks("x") && lacks("y");
-  const bool adds_area = lacks("area_km2") && lacks("area_sq_km") && lacks("km2");
   rows[0] += adds_centre ? (in_degrees ? "lon,lat," : "x,y,") : "";
-  rows[0] += adds_area ? "area_km2," : "";
+  rows[0] += "shape_area_km2,";
   for (std::size_t row = 1; Outline& outline : outlines) {
     for (Polygon& polygon : outline) {
       std::ranges::for_each(polygon, [&](Ring& ring) { projection.apply(ring); });
@@ -111,7 +110,7 @@ void add_footprints(const Projection& projection, std::vector<Outline>& outlines
     const auto [centre, area] =
         outline.empty() ? Footprint{{NAN, NAN}, NAN} : footprint_of(outline, in_degrees);
     rows[row] += adds_centre ? fmt::format("{},{},", centre[0], centre[1]) : "";
-    rows[row++] += adds_area ? fmt::format("{},", area > 0 ? area : NAN) : "";
+    rows[row++] += fmt::format("{},", area > 0 ? area : NAN);
   }
 }
 

@@ -86,6 +86,14 @@ inline unsigned __reduce_max_sync(unsigned lanes, unsigned value,
   return value;
 }
 
+inline unsigned __reduce_add_sync(unsigned lanes, unsigned value,
+                                  std::source_location place = std::source_location::current()) {
+  for (unsigned distance = 16; distance > 0; distance /= 2) {
+    value += __shfl_sync(lanes, value, threadIdx.x ^ distance, place);
+  }
+  return value;
+}
+
 inline unsigned __reduce_min_sync(unsigned lanes, unsigned value,
                                   std::source_location place = std::source_location::current()) {
   return ~__reduce_max_sync(lanes, ~value, place);

@@ -61,7 +61,9 @@ def weighted_steps(solver: str, folder: str) -> dict[str, Any]:
         lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", apart, apart)), 1e-300)
         points = solve(difference.T @ (apart * (weight * given / lengths)[:, None]))
     stress = weight @ (np.linalg.norm(difference @ points, axis=1) - given) ** 2
-    return {"stress": stress} | ({"seconds": time.perf_counter() - start} if solver == "numpy" else {})
+    return {"stress": stress} | (
+        {"seconds": time.perf_counter() - start} if solver == "numpy" else {}
+    )
 
 
 def sites_and_tsne(path: str, sites: str) -> dict[str, Any]:
@@ -94,7 +96,7 @@ def isomap_search(path: str) -> dict[str, Any]:
     for b in np.logspace(0, 5, 11):
         strength = flows + b * adjacent
         distances = 1 - np.log(strength / strength.max() + 1e-16)
-        for radius in np.linspace(*(1 - np.log(np.array([b, 1]) / strength.max())), 10):
+        for radius in 1 - np.log(np.geomspace(b, 1, 10) / strength.max()):
             kept = scipy.sparse.csr_array(np.where(distances <= radius + 1e-9, distances, 0))
             points = classical_scaling(scipy.sparse.csgraph.dijkstra(kept), 2)
             away = np.log(np.linalg.norm(points[1:] - points[0], axis=1))

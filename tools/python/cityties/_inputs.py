@@ -59,7 +59,7 @@ def pandas_columns(frame: Any) -> list[tuple[str, Any]]:
 
 
 def shape_columns(frame: Any, keep_projection: bool) -> tuple[dict[str, Any], tuple[Any, ...]]:
-    """Centres and areas where the frame has none of its own, and outlines as ragged arrays."""
+    """Areas, centres where the frame has none of its own, and outlines as ragged arrays."""
     import shapely
 
     shapes = frame.geometry
@@ -74,11 +74,11 @@ def shape_columns(frame: Any, keep_projection: bool) -> tuple[dict[str, Any], tu
     x, y = shapely.get_x(centres), shapely.get_y(centres)
     square_km = 111.195**2 * np.cos(np.radians(y)) if in_degrees else 1e-6
     own = {str(name).lower() for name in frame}
-    columns = {} if own & {"area_km2", "km2"} else {"area_km2": shapely.area(shapes) * square_km}
+    columns = {"shape_area_km2": shapely.area(shapes) * square_km}
     if not own & ({"lat", "latitude"} if in_degrees else {"x", "y"}):
         columns |= {"lon": x, "lat": y} if in_degrees else {"x": x, "y": y}
     if not (len(shapes) and np.all(shapely.get_dimensions(shapes) == 2)):
-        columns.pop("area_km2", None)
+        del columns["shape_area_km2"]
         return columns, ()
     _, points, offsets = shapely.to_ragged_array(shapes, include_z=False)
     if len(offsets) == 2:  # single polygons throughout
