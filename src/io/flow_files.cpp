@@ -19,16 +19,6 @@ io::WantedColumn wanted_flow(const NetworkColumns& columns) {
           columns.amount};
 }
 
-/// The wanted column, or if none was named, the only one besides the two ends.
-std::size_t require_amount(const io::PairedTable& pairs, const io::WantedColumn& wanted) {
-  std::vector<std::uint32_t> others = indices_below(pairs.table->header().size());
-  std::erase_if(others, [&](std::size_t column) {
-    return pairs.table->header()[column].empty() || std::ranges::count(pairs.ends, column) > 0;
-  });
-  return others.size() == 1 && wanted.given_name.empty() ? others[0]
-                                                         : io::require_column(*pairs.table, wanted);
-}
-
 /// From a table with a row per node. The origin needs none.
 std::vector<double> read_per_node(const Context& context, io::Table& table, std::size_t column,
                                   const NodeTable& nodes, std::uint32_t origin,
@@ -61,7 +51,7 @@ std::vector<Flow> read_flows(const Context& context, const Input& file, NodeTabl
                              const NetworkColumns& columns) {
   const io::PairedTable pairs =
       io::open_pairs(file, io::wanted_ends(columns), columns.decimal_mark);
-  const std::size_t amount = require_amount(pairs, wanted_flow(columns));
+  const std::size_t amount = io::require_column(*pairs.table, wanted_flow(columns));
   const io::Records records(*pairs.table, {}, {amount}, pairs.ends);
   const auto found = io::find_nodes(records, pairs.ends, nodes);
   const std::vector<double>& amounts = records.amounts(amount);
@@ -107,10 +97,11 @@ std::vector<WeightedPair> read_distances(const Context& context, const Input& fi
                                          NodeTable& nodes, const NetworkColumns& columns) {
   const io::PairedTable pairs =
       io::open_pairs(file, io::wanted_ends(columns), columns.decimal_mark);
-  const std::size_t distance = require_amount(
-      pairs, {"distance", {"distance", "dissimilarity"}, "--distance-column", columns.amount});
+  const std::size_t distance = io::require_column(
+      *pairs.table,
+      {"distance", {"distance", "dissimilarity", "dist"}, "--distance-column", columns.amount});
   const std::size_t weight =
-      io::find_column(*pairs.table, {"weight", {"weight"}}).value_or(distance);
+      io::find_column(*pairs.table, {"weight", {"weight", "weights", "w"}}).value_or(distance);
   const io::Records records(*pairs.table, {}, {distance, weight}, pairs.ends);
   const auto found = io::find_nodes(records, pairs.ends, nodes);
   note(context, fmt::format("Read {} distances from {}: between {}, in '{}', {}.", records.size(),
@@ -136,10 +127,20 @@ Visitors read_visits(const Context& context, const Input& file, NodeTable& place
          "--place-column",
          columns.second}}},
       columns.decimal_mark);
-  const io::Records records(*pairs.table, {}, {}, pairs.ends);
+  const std::optional count = io::find_column(
+      *pairs.table, {"count", {"visits", "count", "checkins", "visited", "n", "value"}});
+  const io::Records records(*pairs.table, {},
+                            count ? std::vector{*count} : std::vector<std::size_t>(), pairs.ends);
+  std::vector<std::uint32_t> rows = indices_below(records.size());
+  if (count) {
+    std::erase_if(
+        rows, [&counts = records.amounts(*count)](std::size_t row) { return counts[row] == 0; });
+  }
   NodeTable users;
-  const auto user_of = io::find_nodes(records, std::span(pairs.ends).first(1), users)[0];
-  const auto place_of = io::find_nodes(records, std::span(pairs.ends).last(1), places)[0];
+  const auto user_of =
+      pick(io::find_nodes(records, std::span(pairs.ends).first(1), users)[0], rows);
+  const auto place_of =
+      pick(io::find_nodes(records, std::span(pairs.ends).last(1), places)[0], rows);
 
   std::vector<std::uint32_t> position(places.ids.size());
   for (const std::uint32_t place : place_of) {
@@ -149,11 +150,11 @@ Visitors read_visits(const Context& context, const Input& file, NodeTable& place
   std::erase_if(visited, [&](std::size_t place) { return position[place] == 0; });
   std::exclusive_scan(position.begin(), position.end(), position.begin(), 0U);
   note(context,
-       fmt::format("Read {} visits from {}: {} users at {} places, in {}.", records.size(),
+       fmt::format("Read {} visits from {}: {} users at {} places, in {}.", rows.size(),
                    file.string(), users.ids.size(), visited.size(), pairs.describe_ends()));
   places = places.select(visited);
   return {users.ids.size(), visited.size(),
-          collect<Visit>(indices_below(records.size()), [&](std::size_t row) {
+          collect<Visit>(indices_below(rows.size()), [&](std::size_t row) {
             return Visit{user_of[row], position[place_of[row]]};
           })};
 }

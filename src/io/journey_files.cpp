@@ -1,6 +1,7 @@
 // Journeys go straight into histograms of their lengths, so a file of any size takes little memory.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -10,6 +11,7 @@
 #include "core/vectors.hpp"
 #include "io/calendar.hpp"
 #include "io/node_pairs.hpp"
+#include "io/numbers.hpp"
 
 namespace cityties {
 namespace {
@@ -41,6 +43,9 @@ struct JourneyFile {
   std::size_t count = 0;
   std::size_t day = 0;
   std::size_t hour = 0;
+  /// Other columns, which would silently change the result if they held counts or days.
+  std::vector<std::size_t> maybe_counts{};
+  std::vector<std::size_t> maybe_days{};
 };
 
 /// One thread's journeys. Counts are summed in units of 2^-20, so that their order does not matter.
@@ -51,6 +56,9 @@ class alignas(64) JourneyTally {
   explicit JourneyTally(const JourneyFile& file) : lengths(file.hops.stations()), file_(file) {}
 
   void add(const io::Batch& batch) {
+    if (batch.size() > 0) {
+      refuse_overlooked_columns(batch);
+    }
     batch.positions(0, file_.index, origins_);
     batch.positions(1, file_.index, destinations_);
     read_counts(batch);
@@ -83,6 +91,25 @@ class alignas(64) JourneyTally {
   std::size_t rows = 0;
 
  private:
+  void refuse_overlooked_columns(const io::Batch& batch) const {
+    for (const std::size_t column : file_.maybe_counts) {
+      if (io::read_number(batch.text(column, 0), DecimalMark::point).value_or(NAN) >= 0) {
+        refuse(
+            "{} may count the journeys of its row. Name it with --count-column, or add "
+            "--count-column none if each row is one journey.",
+            batch.place(column, 0));
+      }
+    }
+    for (const std::size_t column : file_.maybe_days) {
+      if (const std::string text = batch.text(column, 0);
+          text.size() >= 10 && io::is_weekend(text.substr(0, 10))) {
+        refuse(
+            "{} is a date. Name it with --day-column, or add --day-column none to add up all days.",
+            batch.place(column, 0));
+      }
+    }
+  }
+
   void read_counts(const io::Batch& batch) {
     counts_.assign(batch.size(), 1);
     if (file_.count == 0) {
@@ -124,9 +151,13 @@ class alignas(64) JourneyTally {
   [[nodiscard]] bool keeps_day(std::string_view day, const std::string& place) const {
     constexpr std::size_t most_days = 40'000;
     const std::optional<bool> is_weekend = io::is_weekend(day);
-    if (day.empty() || days.size() > most_days) {
-      refuse("{}: this is not a column of days. Fill it in, or name another with --day-column.",
-             place);
+    const bool is_epoch =
+        day.size() > 8 && day.find_first_not_of("0123456789.") == std::string_view::npos;
+    if (day.empty() || is_epoch || days.size() > most_days) {
+      refuse(
+          "{}: this is not a day. Write dates as 2014-01-20, or give --day-column another column, "
+          "or none.",
+          place);
     }
     if (!is_weekend && !file_.options.all_days) {
       refuse(
@@ -145,12 +176,22 @@ class alignas(64) JourneyTally {
   std::string spare_;
 };
 
+/// What raw records usually hold besides.
+bool is_no_count(const std::string& name) {
+  constexpr std::array words{"card", "user", "fare", "price", "line", "route",
+                             "hour", "time", "date", "type",  "mode"};
+  return name.empty() || name.ends_with("id") || std::ranges::any_of(words, [&](const char* word) {
+           return name.find(word) != std::string::npos;
+         });
+}
+
 /// Adds the columns to scan besides the stations, and describes them.
 std::string choose_columns(const io::Table& table, const NetworkColumns& columns, JourneyFile& file,
                            std::vector<std::size_t>& scanned) {
   std::string description;
   const auto add = [&](const io::WantedColumn& wanted) -> std::size_t {
-    const std::optional<std::size_t> column = io::find_column(table, wanted);
+    const std::optional<std::size_t> column =
+        wanted.given_name == "none" ? std::nullopt : io::find_column(table, wanted);
     if (!column) {
       return 0;
     }
@@ -166,7 +207,8 @@ std::string choose_columns(const io::Table& table, const NetworkColumns& columns
                     columns.amount});
   file.day = add({"days",
                   {"date", "day", "service_date", "timestamp", "datetime", "tap_out_time",
-                   "exit_time", "tap_in_time", "entry_time", "weekday", "day_of_week"},
+                   "exit_time", "tap_in_time", "entry_time", "start_time", "end_time", "tap_time",
+                   "weekday", "day_of_week"},
                   "--day-column",
                   options.day_column});
   if (options.hours) {
@@ -175,6 +217,20 @@ std::string choose_columns(const io::Table& table, const NetworkColumns& columns
     if (file.hour == 0) {
       refuse("{} has no column of hours for --hours. Name it with --hour-column.",
              table.file().string());
+    }
+  }
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    const std::string name = io::plain_name(table.header()[column]);
+    const bool doubts_count = file.count == 0 && columns.amount.empty() && !is_no_count(name);
+    const bool doubts_day = file.day == 0 && options.day_column.empty();
+    if (std::ranges::count(scanned, column) == 0 && (doubts_count || doubts_day)) {
+      if (doubts_count) {
+        file.maybe_counts.push_back(scanned.size());
+      }
+      if (doubts_day) {
+        file.maybe_days.push_back(scanned.size());
+      }
+      scanned.push_back(column);
     }
   }
   return file.count > 0 ? description : description + "; a journey a row, as no count was found";
@@ -235,6 +291,12 @@ ArrivalTable read_journeys(const Context& context, const Input& input, const Nod
     returning += sums[0];
     table.arrivals.push_back(
         {station, collect(std::span(sums).subspan(1), [&](double sum) { return sum / days; })});
+  }
+  if (std::ranges::all_of(table.arrivals, [](const Arrivals& row) { return row.total() == 0; })) {
+    refuse(
+        "{} has no journey between two stations in the days and hours that are kept. Check --days "
+        "and --hours.",
+        input.string());
   }
   const std::vector<double> rows = collect(tallies, &JourneyTally::rows);
   note(context,

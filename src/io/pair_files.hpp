@@ -54,7 +54,8 @@ void read_long_tables(const PairReading& reading, std::span<const Input> files, 
 
 /// These return how rows and columns were matched to zones, for the note on what was read.
 std::string read_omx(const PairReading& reading, const Input& file, PairTable& pairs);
-std::string read_router_json(const PairReading& reading, const Input& file, PairTable& pairs);
+std::string read_router_json(const PairReading& reading, const Input& file, const Zones& zones,
+                             PairTable& pairs);
 std::string read_square_table(const PairReading& reading, CsvTable& table, PairTable& pairs);
 
 }  // namespace cityties::io

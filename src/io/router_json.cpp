@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <cmath>
 #include <fstream>
 
@@ -9,6 +10,7 @@
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
 #include "io/pair_files.hpp"
+#include "travel/geometry.hpp"
 
 namespace cityties::io {
 namespace {
@@ -25,6 +27,8 @@ class RowGatherer final : public nlohmann::json_sax<Json> {
         destinations_(indices_below(reading.zones.ids().size())) {}
 
   std::uint32_t rows = 0;
+  /// Where it put the origins and the destinations, if it says.
+  std::array<Places, 2> ends;
   /// What a router says of its own failure.
   std::string complaint;
 
@@ -88,8 +92,21 @@ class RowGatherer final : public nlohmann::json_sax<Json> {
   bool take(double time) {
     if (at_time_) {
       times_.push_back(time);
+    } else if (path_.ends_with("{location[") || path_.ends_with("{lon") ||
+               path_.ends_with("{lat")) {
+      take_coordinate(time);
     }
     return true;
+  }
+
+  void take_coordinate(double degrees) {
+    const bool is_origin = path_.starts_with("{sources[");
+    if (is_origin || path_.starts_with("{destinations[") || path_.starts_with("{targets[")) {
+      Places& places = ends[is_origin ? 0 : 1];
+      const bool is_latitude =
+          path_.ends_with('[') ? places.x.size() > places.y.size() : path_.ends_with("lat");
+      (is_latitude ? places.y : places.x).push_back(degrees);
+    }
   }
 
   void finish_row() {
@@ -116,9 +133,33 @@ class RowGatherer final : public nlohmann::json_sax<Json> {
   bool at_time_ = false;
 };
 
+/// Routers move a place to a road, but not as a rule to where another zone is.
+void require_same_order(const Input& file, const Places& routed, const Zones& zones) {
+  if (routed.size() != zones.file_ids.size() || routed.y.size() != routed.size() ||
+      zones.places.empty() || zones.places.coordinates != Coordinates::degrees) {
+    return;
+  }
+  const Places listed = routed.select(zones.file_rows);
+  std::vector<std::uint32_t> astray;
+  for (std::uint32_t zone = 0; const Nearest nearest : find_nearest(listed, zones.places)) {
+    if (metres_between(position_of(listed, zone), position_of(zones.places, zone),
+                       Coordinates::degrees) > 5 * nearest.metres + 300) {
+      astray.push_back(zone);
+    }
+    ++zone;
+  }
+  if (astray.size() >= 2 && 10 * astray.size() > listed.size()) {
+    refuse(
+        "{} has the places of other zones where {} has {}. Sort the zones as they were sent to the "
+        "router.",
+        file.string(), zones.file.string(), quote_some(pick(zones.ids, astray)));
+  }
+}
+
 }  // namespace
 
-std::string read_router_json(const PairReading& reading, const Input& file, PairTable& pairs) {
+std::string read_router_json(const PairReading& reading, const Input& file, const Zones& zones,
+                             PairTable& pairs) {
   RowGatherer gatherer(reading, file, pairs);
   Json::sax_parse(std::ifstream(file.path()), &gatherer);
   if (gatherer.rows != reading.zones.ids().size()) {
@@ -127,6 +168,9 @@ std::string read_router_json(const PairReading& reading, const Input& file, Pair
         "OSRM's or "
         "Valhalla's reply from every zone to every zone.",
         file.string(), gatherer.rows, reading.zones.ids().size(), gatherer.complaint);
+  }
+  for (const Places& routed : gatherer.ends) {
+    require_same_order(file, routed, zones);
   }
   return "a router's reply, in the zones' order";
 }

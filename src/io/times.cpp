@@ -117,8 +117,9 @@ Reading read_pairs(const Context& context, const Input& path, const Zones& zones
     if (options.columns.unit.value_or(second) != second) {
       refuse("OSRM and Valhalla give seconds. Drop --time-unit.");
     }
-    return gather(second,
-                  [&](PairTable& pairs) { return io::read_router_json(reading, path, pairs); });
+    return gather(second, [&](PairTable& pairs) {
+      return io::read_router_json(reading, path, zones, pairs);
+    });
   }
   const auto first = io::open_table(files.front(), io::long_table_hints(options.columns));
   auto* square = dynamic_cast<io::CsvTable*>(first.get());

@@ -18,6 +18,8 @@ using Column = std::optional<std::size_t>;
 
 struct ZoneColumns {
   Column id;
+  /// The unnamed index of a data frame, as the Python package passes it.
+  Column frame_index;
   Column population;
   Column area;
   Column opportunities;
@@ -50,8 +52,9 @@ bool leads_with_codes(const io::Records& records) {
   });
 }
 
-std::string read_ids(const io::Records& records, Column id, Zones& zones) {
+std::string read_ids(const io::Records& records, Column id, Column frame_index, Zones& zones) {
   id = !id && leads_with_codes(records) ? 0 : id;
+  id = id ? id : frame_index;
   zones.has_ids = id.has_value();
   if (id) {
     zones.file_ids = records.ids(*id);
@@ -92,12 +95,14 @@ std::string read_population(const io::Records& records, std::size_t column, Zone
 Zones read_columns(const Context& context, io::Table& table, const ZoneColumns& columns,
                    const ZoneFileOptions& options) {
   const std::optional<io::PlaceColumns> places = columns.places;
-  io::Records records(table, present({columns.id.value_or(0), columns.city, columns.group}),
+  io::Records records(table,
+                      present({columns.id.value_or(0), columns.id ? Column() : columns.frame_index,
+                               columns.city, columns.group}),
                       present({columns.population, columns.area, columns.opportunities,
                                places ? places->x : Column(), places ? places->y : Column()}));
   Zones zones{.file = table.file(), .file_rows = std::vector<std::uint32_t>(records.size())};
   std::iota(zones.file_rows.begin(), zones.file_rows.end(), 0);
-  std::string read = read_ids(records, columns.id, zones);
+  std::string read = read_ids(records, columns.id, columns.frame_index, zones);
   if (columns.city) {
     read += read_cities(records, *columns.city, zones);
   }
@@ -156,6 +161,7 @@ Zones read_strictly(const Context& context, const Input& file, const ZoneFileOpt
 
   ZoneColumns columns{};
   columns.id = io::find_column(*table, id);
+  columns.frame_index = io::find_column(*table, {"index", {"frame_index"}});
   columns.city = io::find_column(*table, city);
   columns.group = io::find_column(*table, group);
   columns.opportunities = io::find_column(*table, opportunities);

@@ -109,8 +109,9 @@ std::string map_caption(const Study& study) {
 
 std::string describe_zones(const Study& study) {
   const std::size_t cities = study.zones.cities.names.size();
-  return fmt::format("{} people in {} zones{}", grouped(study.base.ties.population),
-                     grouped(static_cast<double>(study.zones_with_results().size())),
+  const std::size_t zones = study.zones_with_results().size();
+  return fmt::format("{} people in {} zone{}{}", grouped(study.base.ties.population),
+                     grouped(static_cast<double>(zones)), zones == 1 ? "" : "s",
                      cities > 1 ? fmt::format(" of {} cities", cities) : "");
 }
 

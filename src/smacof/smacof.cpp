@@ -34,6 +34,11 @@ void check_options(const SmacofOptions& options, std::size_t points) {
     refuse("The start must have {} finite coordinates for each of the {} points.",
            options.dimensions, points);
   }
+  // No point would pull any other, so the steps would never leave it.
+  if (!options.start.empty() && std::equal(options.start.begin() + options.dimensions,
+                                           options.start.end(), options.start.begin())) {
+    refuse("The start has every point in one place. Spread them, or give no start.");
+  }
 }
 
 /// Each weighted pair once, in order, with first < second.

@@ -79,7 +79,8 @@ Isotropy test_isotropy(std::span<const PlanePoint> points, std::uint32_t origin,
     test.sectors.push_back(
         {45.0 * wedge.first_eighth, 45.0 * (wedge.first_eighth + wedge.eighths), line, agrees});
   }
-  test.isotropic = std::ranges::all_of(test.sectors, &Sector::agrees);
+  test.isotropic = test.sectors.size() > 1 && !std::isnan(test.line.slope) &&
+                   std::ranges::all_of(test.sectors, &Sector::agrees);
   return test;
 }
 

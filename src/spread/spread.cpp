@@ -184,6 +184,9 @@ SpreadFit fit_spread(const Context& context, const Outbreak& outbreak) {
   const std::vector<double> flows =
       collect(outbreak.flows, [&](double flow) { return flow / spread.flow_unit; });
   const std::vector<PlanePoint> map = kilometres_about(outbreak.places, origin);
+  if (std::ranges::all_of(map, [](PlanePoint at) { return at.x == 0 && at.y == 0; })) {
+    refuse("Every node is at the origin's place. Check the coordinates.");
+  }
   spread.flow_alone = regress(log_of_others(flows), log_cases);
   spread.geography = test_isotropy(map, origin, outbreak.cases);
 

@@ -52,6 +52,13 @@ def test_reports_separate_networks_and_nodes_without_links(cityties):
     assert cityties.summary("embed --flows flows.csv --threads 3")["stress"] == summary["stress"]
 
 
+def test_flows_and_distances_are_not_taken_for_each_other(cityties):
+    cityties.write("flows.csv", "origin,destination,flow\n" + ring_flows("a", 9))
+    assert "no distance column" in cityties.refusal("embed --distances flows.csv")
+    cityties.write("far.csv", "origin,destination,distance_km\n" + ring_flows("a", 9))
+    assert "no flow column" in cityties.refusal("embed --flows far.csv")
+
+
 def test_refuses_negative_flows_and_tiny_networks(cityties):
     cityties.write("flows.csv", "origin,destination,flow\n" + ring_flows("a", 9) + "a1,a5,-3\n")
     assert "row 20, column 'flow' is -3" in cityties.refusal("embed --flows flows.csv")

@@ -89,6 +89,19 @@ def test_routers_replies(cityties, expected):
         assert words in cityties.refusal("ties", CITY, "reply.json")
 
 
+def test_a_reply_whose_places_are_in_another_order_is_refused(cityties):
+    cityties.write("zones.csv", "population,lon,lat\n1,0,50\n2,0.1,50\n3,0.2,50\n")
+    reply = {
+        "durations": [[0, 5, 9]] * 3,
+        "sources": [{"location": [x, 50.001]} for x in (0, 0.1, 0.2)],
+    }
+    cityties.write("reply.json", json.dumps(reply))
+    assert cityties.total(CITY, "reply.json") > 0
+    reply["sources"].reverse()
+    cityties.write("reply.json", json.dumps(reply))
+    assert "Sort the zones" in cityties.refusal("ties", CITY, "reply.json")
+
+
 def test_a_real_osrm_reply(cityties, cities):
     cityties.write("zones.csv", "population\n1\n1\n1\n1\n1\n")
     reply = cities / "osrm-table/table_5x5.json"
@@ -200,6 +213,9 @@ def test_a_workbook_with_a_title_and_a_second_sheet(cityties, expected):
     book.save(cityties.folder / "zones.xlsx")
     assert "'Sheet', 'Notes'" in cityties.refusal("ties", city, "zones.xlsx")
     assert cityties.total(city, "zones.xlsx:Sheet") == expected
+    book.active["B4"] = "=1+1"
+    book.save(cityties.folder / "zones.xlsx")
+    assert "no saved value" in cityties.refusal("ties", city, "zones.xlsx:Sheet")
 
 
 def write_raster(cityties, *options):

@@ -15,6 +15,12 @@ def test_locate_names_its_sites_and_improves_them_exactly(cityties):
     assert cityties.column("out/sites.csv", "covered") == [3, 6]
 
 
+def test_a_row_of_no_visits_is_no_visit(cityties):
+    rows = [f"{user},{place},{int(user % 3 == place)}\n" for user in range(6) for place in range(3)]
+    cityties.write("visits.csv", "user,place,visits\n" + "".join(rows))
+    assert cityties.summary("locate --visits visits.csv --sites 1")["covered"] == 2
+
+
 def test_locate_in_new_york(cityties, data):
     folder = data / "flows/foursquare-new-york"
     summary = cityties.summary(

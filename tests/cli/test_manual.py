@@ -14,11 +14,11 @@ from scipy.spatial.distance import pdist, squareform
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COUNT = 48
+COUNT = 60
 
 
 def write_examples(folder):
-    def write(name, **columns):
+    def write(name, /, **columns):
         table = pd.DataFrame(columns)
         (table.to_parquet if name.endswith("parquet") else table.to_csv)(folder / name, index=False)
 
@@ -44,7 +44,7 @@ def write_examples(folder):
     write(
         "visits.csv",
         user=random.integers(0, 400, 900),
-        place=random.integers(1, 61, 900) % COUNT + 1,
+        place=random.choice(ids, 900),
     )
     for name in ("bristol.csv", "cardiff.csv", "glasgow.csv"):
         write(name, u=random.integers(0, 60, 150), v=random.integers(0, 60, 150))

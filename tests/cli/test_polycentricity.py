@@ -50,6 +50,17 @@ def test_keeps_the_days_and_hours_asked_for(line):
     assert "'03/01/2014' does not say which day" in line.refusal(LINE, "--journeys taps.csv")
 
 
+def test_a_column_that_may_hold_counts_or_days_is_never_passed_over(line):
+    rows = "A,B,30,2024-07-06\nA,C,2,2024-07-05\nA,D,1,2024-07-05\nB,C,1,2024-07-05\nA,B,1,2024-07-05\n"
+    line.write("od.csv", "origin,destination,ridership,when\n" + rows)
+    job = f"{LINE} --journeys od.csv"
+    assert "'ridership' may count" in line.refusal(job)
+    assert "'when' is a date" in line.refusal(job, "--count-column ridership")
+    assert line.summary(job, "--count-column ridership --day-column when")["journeys"] == 5
+    assert line.summary(job, "--count-column none --day-column none")["journeys"] == 5
+    assert line.summary(job, "--count-column ridership --day-column none")["journeys"] == 35
+
+
 def test_names_unknown_and_unconnected_stations(line):
     line.write("od.csv", "origin,destination,count\nA,B,3\nA,Nowhere,2\n")
     assert "'Nowhere' is not among the stations" in line.refusal(LINE, "--journeys od.csv")

@@ -119,8 +119,9 @@ void parse_zones(std::string_view bytes) {
 }
 
 void parse_times(std::string_view bytes) {
-  const std::vector<std::string> ids{"a", "b"};
-  const Zones zones{.file = "zones", .ids = ids, .file_ids = ids, .file_rows = {0, 1}};
+  Zones zones{.file = "zones"};
+  zones.ids = zones.file_ids = {"a", "b"};
+  zones.file_rows = {0, 1};
   const TimesFile file =
       read_times({.threads = 1}, write(scratch() / "times", std::string("\n").append(bytes)), zones,
                  {.columns = {.unit = std::chrono::seconds(1)}});

@@ -42,6 +42,22 @@ def test_frames_as_analysts_have_them(expected):
     assert len(zones.merge(result.zones, on="id")) == 3
 
 
+def test_zones_and_times_are_matched_by_their_index_in_any_order(expected):
+    zones = pd.DataFrame({"population": [2, 1, 3]}, index=[1, 2, 3]).sort_values("population")
+    square = pd.DataFrame(MINUTES, index=[1, 2, 3], columns=[1, 2, 3])[[3, 1, 2]]
+    for people in (zones, zones["population"], dict(zones["population"])):
+        for times in (square, square.stack()):
+            assert package.ties(people, times, time_unit="min", budget="15min").total == expected
+    people = pl.Series([2, 1, 3])
+    assert package.ties(people, MINUTES.tolist(), time_unit="min", budget="15min").total == expected
+
+
+@pytest.mark.parametrize("times", [pl.DataFrame(TIMES).lazy(), MINUTES[0], MINUTES.astype(str), ""])
+def test_other_kinds_of_value_are_named(times):
+    with pytest.raises(package.InputError, match="Give a text, a number"):
+        package.ties(ZONES, times, budget="15min")
+
+
 class Foreign:
     """An array that speaks only DLPack."""
 
@@ -122,7 +138,7 @@ def analyses(hostile):
         package.locate(visits, 4, nodes),
         package.spread(flows, nodes, {"id": range(40), "cases": counts[:40]}, origin=0),
         package.polycentricity(ring, flows, nodes=nodes, nucleus=0),
-        package.communities({hostile.replace("/", ""): ring, "twin": ring}),
+        package.communities({hostile: ring, 2020: ring}),
         package.simulate(people=50, speed="v2", budget="1h"),
     ]
 
@@ -142,6 +158,10 @@ def test_smacof_returns_its_points():
     points = np.random.default_rng(1).normal(size=(30, 3))
     result = package.smacof(squareform(pdist(points)), dimensions=3)
     assert pdist(result.points) == pytest.approx(pdist(points))
+    frame = pd.DataFrame(squareform(pdist(points))).rename(index="p{}".format, columns="p{}".format)
+    named = package.smacof(frame.iloc[:, ::-1], dimensions=3)
+    assert np.array_equal(named.points, result.points)
+    assert list(named.coordinates["id"]) == list(frame.index)
 
 
 def test_a_long_job_lets_other_threads_run_and_stops_on_ctrl_c():

@@ -7,6 +7,7 @@ from functools import partial
 import cityties
 import numpy as np
 from cityties import _core
+from cityties._inputs import Call
 
 
 def least_seconds(action: Callable[[], object]) -> float:
@@ -21,8 +22,8 @@ def main() -> None:
         call = partial(cityties.ties, people, minutes, time_unit="min", budget="1h", device="cpu")
         whole = least_seconds(call)
 
-        prepared = cityties._start("ties", options := {"zones": people, "times": minutes})
-        prepared.add([*options.items(), ("time_unit", "min"), ("budget", "1h"), ("device", "cpu")])
+        prepared = Call("ties")
+        prepared.add([("zones", people), ("times", minutes), *call.keywords.items()])
         inner = least_seconds(partial(_core.run, prepared.words, prepared.inputs, False))
         print(f"ties on {zones} zones: {1e3 * whole:.2f} ms, of which {1e3 * inner:.2f} ms in C++")
 

@@ -36,6 +36,27 @@ OGRLayer& choose_layer(const Input& file, GDALDataset& dataset) {
   return *candidates[0];
 }
 
+/// Programs such as openpyxl save a formula without its value, which GDAL reads as a blank.
+void require_saved_values(const Input& file) {
+  const std::string sheets =
+      fmt::format("/vsizip/{{{}}}/xl/worksheets/", std::filesystem::absolute(file.path()).string());
+  for (const char* name : CPLStringList(VSIReadDir(sheets.c_str()))) {
+    GByte* bytes = nullptr;
+    const bool is_read = VSIIngestFile(nullptr, (sheets + name).c_str(), &bytes, nullptr, -1) != 0;
+    const std::unique_ptr<GByte, VSIFreeReleaser> owner(bytes);
+    const std::string_view xml = is_read ? reinterpret_cast<const char*>(bytes) : "";
+    for (const std::string_view unsaved : {"</f><v></v>", "</f><v/>", "</f><v />"}) {
+      // A spreadsheet marks a formula whose value is an empty text.
+      if (const std::size_t at = xml.find(unsaved);
+          at != std::string_view::npos &&
+          xml.substr(0, at).find("t=\"str\"", xml.rfind("<c ", at)) == std::string_view::npos) {
+        refuse("{} has formulas with no saved value. Open and save it in a spreadsheet.",
+               file.string());
+      }
+    }
+  }
+}
+
 void add_cell(std::string_view text, std::string& row) {
   row += '"';
   for (const char byte : text) {
@@ -119,6 +140,9 @@ void add_footprints(const Projection& projection, std::vector<Outline>& outlines
 GisTable read_features(const Input& file, GDALDataset& dataset, GisOptions options) {
   OGRLayer& layer = choose_layer(file, dataset);
   const std::string driver = dataset.GetDriverName();
+  if (driver == "XLSX") {
+    require_saved_values(file);
+  }
   // A GeoPackage's key is no field. GeoJSON's whole-number ids are none either, and have no name.
   const std::string key = driver == "GeoJSON" ? "feature_id" : layer.GetFIDColumn();
   const bool has_key = !key.empty() && layer.GetLayerDefn()->GetFieldIndex(key.c_str()) < 0;

@@ -18,7 +18,16 @@ from numpy.typing import NDArray
 
 from cityties import _core
 from cityties._core import DeviceError, InputError
-from cityties._inputs import Call, Duration, Option, Table, Tensor, as_word, is_table, on_host
+from cityties._inputs import (
+    Call,
+    Duration,
+    Option,
+    Table,
+    Tensor,
+    as_word,
+    is_square_frame,
+    is_table,
+)
 from cityties._results import Comparison, Embedding, Result, Ties
 
 __version__ = _core.version()
@@ -48,13 +57,6 @@ type Durations = Duration | Sequence[Duration]
 
 
 def _start(command: str, options: dict[str, Any]) -> Call:
-    """Zones may be just their populations."""
-    zones = options.get("zones")
-    if isinstance(zones, list | tuple) or getattr(zones, "ndim", None) == 1:
-        people = on_host(zones) if hasattr(zones, "__dlpack_device__") else np.asarray(zones)
-        ids = getattr(zones, "index", None)
-        ids = np.asarray(ids) if hasattr(ids, "ndim") else np.arange(len(people))
-        options["zones"] = {"id": ids, "population": people}
     return Call(command, keep_projection=options.get("coordinate_unit") == "m")
 
 
@@ -177,6 +179,12 @@ def smacof(
     destination, distance and perhaps weight. The result has `points` and `["stress"]`.
     """
     given: dict[str, Any] = {"distances": distances, "weights": weights, "start": start}
+    if is_square_frame(distances):  # as an array it takes the dense path
+        ids = given["distances"].index
+        given["nodes"] = {"id": np.asarray(ids)}
+        for name in ("distances", "weights"):
+            if is_square_frame(given[name]):
+                given[name] = given[name].loc[ids, ids].to_numpy(float, na_value=np.nan)
     return _run(Embedding, "embed", given | {"dimensions": dimensions, "steps": steps, **options})
 
 
@@ -234,10 +242,10 @@ def communities(
     call = Call("communities")
     named: list[tuple[str, Any]]
     if isinstance(cities, Mapping) and all(map(is_table, cities.values())):
-        named = list(cities.items())
+        named = [(str(name), table) for name, table in cities.items()]
     else:
         tables = cities if isinstance(cities, list | tuple) else [cities]
         named = [(f"city {number}", table) for number, table in enumerate(tables, 1)]
     for name, table in named:
-        call.words.append(call.name_input(name, table) if is_table(table) else as_word(table))
+        call.words.append(call.name_input(name, table) if is_table(table) else as_word(name, table))
     return _finish(Result, call, options)

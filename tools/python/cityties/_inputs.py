@@ -3,7 +3,8 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import timedelta
+from datetime import date, timedelta
+from numbers import Real
 from typing import Any, Protocol
 
 import numpy as np
@@ -32,6 +33,15 @@ type Option = Table | Tensor | Duration | float | Sequence[Option] | None
 
 # These take their values as one word, parted as shown.
 JOINED = {"speed": ",", "origin_at": ",", "curve": ":", "hours": ":", "budget_prior": ":"}
+# What the values of a square data frame are, for each option that may be given one.
+PAIR_COLUMNS = {
+    "times": "time",
+    "scenario_times": "time",
+    "distances": "distance",
+    "flows": "flow",
+    "journeys": "count",
+}
+KINDS = "Give a text, a number, a path, a table, or a square array of numbers."
 
 
 def on_host(array: Any) -> NDArray[Any]:
@@ -50,11 +60,13 @@ def arrow_column(values: Any) -> Any:
         return pa.array(list(map(str, values)), mask=np.asarray(values.isna()))
 
 
-def pandas_columns(frame: Any) -> list[tuple[str, Any]]:
-    """A named index is a column like any other; one with no name is passed over."""
+def pandas_columns(frame: Any, are_zones: bool) -> list[tuple[str, Any]]:
+    """A named index is a column like any other. One with no name gives zones that lack ids theirs."""
     geometry = getattr(frame, "active_geometry_name", None)
     levels = [name for name in frame.index.names if name is not None and name not in frame]
     named = [(name, frame.index.get_level_values(name)) for name in levels] + list(frame.items())
+    if are_zones and frame.index.names == [None]:
+        named.append(("frame_index", frame.index))
     return [(str(name), arrow_column(values)) for name, values in named if name != geometry]
 
 
@@ -92,7 +104,7 @@ def table_input(name: str, table: Any, keep_projection: bool) -> _core.Input:
     if isinstance(table, Mapping):
         table = pa.table(dict(table))
     elif pandas is not None and isinstance(table, pandas.DataFrame):
-        columns = pandas_columns(table)
+        columns = pandas_columns(table, "zones" in name or "geometry" in name)
         if getattr(table, "active_geometry_name", None) in table:
             added, outlines = shape_columns(table, keep_projection)
             columns += added.items()
@@ -100,14 +112,56 @@ def table_input(name: str, table: Any, keep_projection: bool) -> _core.Input:
     return _core.table_input(name, table.__arrow_c_stream__(), outlines)
 
 
-def as_word(value: Any) -> str:
+def as_word(name: str, value: Any) -> str:
     if isinstance(value, timedelta):
         return f"{value.total_seconds()}s"
-    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+    if isinstance(value, date):
+        return f"{value:%Y-%m-%d}"
+    if isinstance(value, Real):
+        return str(value).removesuffix(".0")
+    if isinstance(value, str | os.PathLike) and value != "":
+        return str(os.fspath(value))
+    raise _core.InputError(f"{name} cannot be the {type(value).__name__} {value!r:.40}. {KINDS}")
 
 
 def is_table(value: Any) -> bool:
     return isinstance(value, Mapping) or hasattr(value, "__arrow_c_stream__")
+
+
+def is_square_frame(value: Any) -> bool:
+    """As pivot makes: its columns are its rows."""
+    shape = getattr(value, "shape", ())
+    return hasattr(value, "loc") and shape == (len(value),) * 2 and set(value) == set(value.index)
+
+
+def populations_table(people: Any) -> dict[str, Any]:
+    """Of a list, an array, a Series or a dictionary by id."""
+    if isinstance(people, Mapping):
+        return {"id": list(people), "population": list(people.values())}
+    numbers = on_host(people) if hasattr(people, "__dlpack__") else np.asarray(people)
+    ids = people.index if hasattr(people, "loc") else np.arange(len(numbers))
+    return {"id": np.asarray(ids), "population": numbers}
+
+
+def as_table(name: str, value: Any) -> Any:
+    """Other shapes that zones and pairs come in."""
+    is_flat = len(getattr(value, "shape", ())) == 1 or isinstance(value, list | tuple)
+    by_id = isinstance(value, Mapping) and all(isinstance(one, Real) for one in value.values())
+    if name.endswith("zones") and (is_flat or by_id):
+        return populations_table(value)
+    if name in PAIR_COLUMNS and is_square_frame(value):
+        rows, columns = np.indices(value.shape, np.int32).reshape(2, -1)
+        return {
+            "origin": pa.DictionaryArray.from_arrays(rows, arrow_column(value.index)),
+            "destination": pa.DictionaryArray.from_arrays(columns, arrow_column(value.columns)),
+            PAIR_COLUMNS[name]: value.to_numpy(float, na_value=np.nan).ravel(),
+        }
+    if name in (*PAIR_COLUMNS, "cases") and is_flat:
+        if not hasattr(value, "loc"):
+            return np.asarray(value)
+        ends = ["id"] if value.index.nlevels == 1 else ["origin", "destination"]
+        return value.rename_axis(ends).rename(value.name or PAIR_COLUMNS.get(name, name)).to_frame()
+    return value
 
 
 class Call:
@@ -123,26 +177,27 @@ class Call:
             name += "'"
         if is_table(value):
             self.inputs[name] = table_input(name, value, self.keep_projection)
+        elif (array := on_host(value)).ndim == 2 and array.dtype.kind in "iuf":
+            self.inputs[name] = _core.array_input(name, array)
         else:
-            self.inputs[name] = _core.array_input(name, on_host(value))
+            raise _core.InputError(f"{name} is a {array.shape} array of {array.dtype}. {KINDS}")
         return name
 
     def add(self, options: Iterable[tuple[str, Any]]) -> None:
         """An option is left out if None or False, and repeated for each item of a list."""
-        for name, value in options:
-            flag = "--" + name.replace("_", "-")
-            is_flat = getattr(value, "ndim", None) == 1 or isinstance(value, list | tuple | range)
-            if value is None or value is False:
+        for name, given in options:
+            if given is None or given is False:
                 continue
+            flag = "--" + name.replace("_", "-")
+            value = as_table(name, given)
+            is_flat = getattr(value, "ndim", None) == 1 or isinstance(value, list | tuple | range)
             if value is True:
                 self.words.append(flag)
             elif is_flat and name in JOINED:
-                self.words += [flag, JOINED[name].join(map(as_word, value))]
-            elif is_flat:
+                self.words += [flag, JOINED[name].join(as_word(name, item) for item in value)]
+            elif is_flat and name not in PAIR_COLUMNS:
                 self.add((name, item) for item in value)
-            elif is_table(value) or getattr(value, "ndim", None) == 2:
+            elif is_table(value) or hasattr(value, "__dlpack__"):
                 self.words += [flag, self.name_input(f"<{name}>", value)]
-            elif word := as_word(value):
-                self.words.append(f"{flag}={word}")
             else:
-                raise _core.InputError(f"{name} is empty. Give a value, or None.")
+                self.words.append(f"{flag}={as_word(name, value)}")
