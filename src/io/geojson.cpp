@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <fstream>
+#include <tuple>
+
 #include "io/csv_writer.hpp"
 
 namespace cityties::io {
@@ -24,6 +27,19 @@ void add_geometry(const Zones& zones, std::uint32_t zone, std::string& text) {
 }
 
 }  // namespace
+
+std::size_t count_features(const Input& file) {
+  std::size_t count = 0;
+  bool in_features = false;
+  const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
+    in_features =
+        depth == 1 && event == Json::parse_event_t::key ? value == "features" : in_features;
+    count += in_features && depth == 2 && event == Json::parse_event_t::object_start ? 1 : 0;
+    return depth < 2;
+  };
+  std::ignore = Json::parse(std::ifstream(file.path()), watch, /*allow_exceptions=*/false);
+  return count;
+}
 
 void write_geojson(const Context& context, OutputFile& file, const Zones& zones,
                    std::span<const std::uint32_t> zone_of, const Sheet& properties) {

@@ -8,6 +8,7 @@
 #include "core/plugin.hpp"
 #include "core/refuse.hpp"
 #include "io/csv_table.hpp"
+#include "io/geojson.hpp"
 #include "io/gis.hpp"
 #include "io/memory_table.hpp"
 #include "io/parquet_table.hpp"
@@ -77,7 +78,7 @@ FileKind kind_of(const Input& file) {
 }
 
 std::unique_ptr<Table> open_table(const Input& file, const TableHints& hints) {
-  switch (kind_of(file)) {
+  switch (const FileKind kind = kind_of(file); kind) {
     case FileKind::parquet:
       return open_parquet(file);
     case FileKind::memory_table:
@@ -85,6 +86,11 @@ std::unique_ptr<Table> open_table(const Input& file, const TableHints& hints) {
     case FileKind::json:
     case FileKind::gis: {
       GisTable layer = load_plugin<Gis>("gdal").read(file, {hints.keep_projection, hints.coarsen});
+      const std::size_t rows = std::ranges::count(layer.csv, '\n') - 1;
+      if (kind == FileKind::json && rows < count_features(file)) {
+        refuse("{}: only {} of its features can be read. Give each \"type\": \"Feature\".",
+               file.string(), rows);
+      }
       return std::make_unique<CsvTable>(file, TextBlocks(file, std::move(layer.csv)), hints,
                                         std::move(layer.outlines));
     }

@@ -176,6 +176,13 @@ def test_gis_layers_in_any_projection_give_the_same_zones(cityties):
     )
 
 
+def test_a_malformed_feature_is_not_passed_over(cityties):
+    write_layer(cityties)
+    text = (cityties.folder / "z.geojson").read_text()
+    cityties.write("z.geojson", text.replace('"Feature"', '"feature"', 1))
+    assert "only 2 of its" in cityties.refusal("ties --zones z.geojson --speed v2 --budget 1h")
+
+
 def test_writes_parquet_and_geopackage_in_place_of_earlier_formats(cityties):
     write_layer(cityties)
     job = "ties --zones z.geojson --speed 5km/h --budget 30min -o out"
