@@ -51,7 +51,8 @@ def test_keeps_the_days_and_hours_asked_for(line):
 
 
 def test_a_column_that_may_hold_counts_or_days_is_never_passed_over(line):
-    rows = "A,B,30,2024-07-06\nA,C,2,2024-07-05\nA,D,1,2024-07-05\nB,C,1,2024-07-05\nA,B,1,2024-07-05\n"
+    friday = "".join(f"{trip},2024-07-05\n" for trip in ("A,C,2", "A,D,1", "B,C,1", "A,B,1"))
+    rows = "A,B,30,2024-07-06\n" + friday
     line.write("od.csv", "origin,destination,ridership,when\n" + rows)
     job = f"{LINE} --journeys od.csv"
     assert "'ridership' may count" in line.refusal(job)

@@ -61,7 +61,7 @@ def arrow_column(values: Any) -> Any:
 
 
 def pandas_columns(frame: Any, are_zones: bool) -> list[tuple[str, Any]]:
-    """A named index is a column like any other. One with no name gives zones that lack ids theirs."""
+    """A named index is a column like any other. One with no name gives ids to zones with none."""
     geometry = getattr(frame, "active_geometry_name", None)
     levels = [name for name in frame.index.names if name is not None and name not in frame]
     named = [(name, frame.index.get_level_values(name)) for name in levels] + list(frame.items())
