@@ -48,9 +48,13 @@ struct DevicePairJob {
   std::uint64_t* sums;
 };
 
+/// Neighbouring zones mostly share a slot, so a warp's lanes spread over copies of its sums.
+constexpr std::uint32_t slot_copies = 8;
+
+/// [slot][copy]
 struct RowSums {
-  ::cuda::std::array<uint2, change_slots> heads;
-  ::cuda::std::array<std::uint32_t, change_slots> zones;
+  ::cuda::std::array<uint2, std::size_t{change_slots} * slot_copies> heads;
+  ::cuda::std::array<std::uint32_t, std::size_t{change_slots} * slot_copies> zones;
 };
 
 /// A block owns one origin at one budget, and sums its pairs by change and length in shared memory.
@@ -62,9 +66,9 @@ __global__ void __launch_bounds__(comparing_threads, 2)
   const std::uint32_t budget = blockIdx.x % pairs.budget_count;
   const std::uint32_t origin = job.origins.begin + row;
   const Range city = city_of(origin, job.city_starts, job.cities);
-  for (std::uint32_t slot = threadIdx.x; slot < change_slots; slot += comparing_threads) {
-    shared.heads[slot] = uint2{0, 0};
-    shared.zones[slot] = 0;
+  for (std::uint32_t i = threadIdx.x; i < change_slots * slot_copies; i += comparing_threads) {
+    shared.heads[i] = uint2{0, 0};
+    shared.zones[i] = 0;
   }
   __syncthreads();  // the sums are 0
 
@@ -80,19 +84,27 @@ __global__ void __launch_bounds__(comparing_threads, 2)
       const std::uint32_t slot =
           change * length_bins +
           pairs.lengths.bin_of(home, {pairs.x[zone], pairs.y[zone], pairs.z[zone]});
-      atomicAdd(&shared.zones[slot], 1U);
-      atomic_add_halves(shared.heads[slot], heads);
+      const std::uint32_t copy = slot * slot_copies + threadIdx.x % slot_copies;
+      atomicAdd(&shared.zones[copy], 1U);
+      atomic_add_halves(shared.heads[copy], heads);
     }
   }
   __syncthreads();  // the sums are whole
 
   const std::uint32_t slots = pairs.budget_count * change_slots;
   for (std::uint32_t slot = threadIdx.x; slot < change_slots; slot += comparing_threads) {
-    if (shared.zones[slot] != 0 && job.seekers[origin] > 0) {
+    std::uint32_t zones = 0;
+    Heads heads = 0;
+    for (std::uint32_t i = 0; i < slot_copies; ++i) {
+      // Lanes start at different copies, and so in different banks.
+      const std::uint32_t copy = slot * slot_copies + (i + slot / 4) % slot_copies;
+      zones += shared.zones[copy];
+      heads += joined(shared.heads[copy]);
+    }
+    if (zones != 0 && job.seekers[origin] > 0) {
       std::uint64_t* sum = pairs.sums + budget * change_slots + slot;
-      atomic_add(sum, shared.zones[slot]);
-      atomic_add(sum + slots,
-                 person_pairs(job.seekers[origin], joined(shared.heads[slot]), pairs.per_head));
+      atomic_add(sum, zones);
+      atomic_add(sum + slots, person_pairs(job.seekers[origin], heads, pairs.per_head));
     }
   }
   slower = __reduce_add_sync(all_lanes, slower);
