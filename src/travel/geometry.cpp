@@ -1,8 +1,9 @@
 #include "travel/geometry.hpp"
 
+#include <boost/geometry.hpp>
+
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 #include <span>
 #include <utility>
@@ -22,47 +23,12 @@ double squared_chord(const Position& from, const Position& to) {
   return sum;
 }
 
-/// A k-d tree in one array: each span is split at its middle site, along that site's axis.
-struct Site {
-  Position position;
-  std::uint32_t index;
-  std::uint32_t axis = 0;
-};
+namespace spatial = boost::geometry::index;
+using TreePoint = boost::geometry::model::point<double, 3, boost::geometry::cs::cartesian>;
+using Site = std::pair<TreePoint, std::uint32_t>;
 
-void build_tree(std::span<Site> sites) {
-  if (sites.size() < 2) {
-    return;
-  }
-  const auto extent = [&](std::uint32_t axis) {
-    const auto [low, high] =
-        std::ranges::minmax(sites, {}, [&](const Site& site) { return site.position[axis]; });
-    return high.position[axis] - low.position[axis];
-  };
-  const std::uint32_t axis = std::ranges::max({0U, 1U, 2U}, {}, extent);
-  const std::size_t middle = sites.size() / 2;
-  std::ranges::nth_element(sites, sites.begin() + middle, {},
-                           [&](const Site& site) { return site.position[axis]; });
-  sites[middle].axis = axis;
-  build_tree(sites.first(middle));
-  build_tree(sites.subspan(middle + 1));
-}
-
-/// `best` is a squared chord and an index.
-void search_tree(std::span<const Site> sites, const Position& target,
-                 std::pair<double, std::uint32_t>& best) {
-  if (sites.empty()) {
-    return;
-  }
-  const std::size_t middle = sites.size() / 2;
-  const Site& site = sites[middle];
-  best = std::min(best, {squared_chord(site.position, target), site.index});
-  const double offset = target[site.axis] - site.position[site.axis];
-  const auto below = sites.first(middle);
-  const auto above = sites.subspan(middle + 1);
-  search_tree(offset < 0 ? below : above, target, best);
-  if (offset * offset <= best.first) {
-    search_tree(offset < 0 ? above : below, target, best);
-  }
+TreePoint tree_point(const Position& position) {
+  return {position[0], position[1], position[2]};
 }
 
 }  // namespace
@@ -144,18 +110,29 @@ std::vector<Nearest> find_nearest(const Places& places, const Places& candidates
   if (places.coordinates != candidates.coordinates) {
     refuse("One set of places is in degrees and the other in metres. Give both in the same.");
   }
-  std::vector<Site> sites;
-  for (std::uint32_t i = 0; i < candidates.size(); ++i) {
-    sites.push_back({.position = position_of(candidates, i), .index = i});
-  }
-  build_tree(sites);
+  const std::vector<std::uint32_t> all = indices_below(candidates.size());
+  const auto positions =
+      collect<Position>(all, [&](std::size_t i) { return position_of(candidates, i); });
+  const spatial::rtree<Site, spatial::linear<16>> tree(
+      collect<Site>(all, [&](std::uint32_t i) { return Site{tree_point(positions[i]), i}; }));
   std::vector<Nearest> nearest;
+  std::vector<Site> close;
   for (std::size_t i = 0; i < places.size(); ++i) {
     const Position position = position_of(places, i);
-    std::pair<double, std::uint32_t> best{std::numeric_limits<double>::infinity(), 0};
-    search_tree(sites, position, best);
-    nearest.push_back({best.second, metres_between(position, position_of(candidates, best.second),
-                                                   places.coordinates)});
+    const auto order = [&](const Site& site) {
+      return std::pair(squared_chord(positions[site.second], position), site.second);
+    };
+    // The tree picks among equals as it likes, so more are asked for until one is further off.
+    for (std::size_t count = 2; true; count *= 2) {
+      close.clear();
+      tree.query(spatial::nearest(tree_point(position), count), std::back_inserter(close));
+      std::ranges::sort(close, {}, order);
+      if (close.size() < count || order(close.front()).first < order(close.back()).first) {
+        break;
+      }
+    }
+    const std::uint32_t first = close.front().second;
+    nearest.push_back({first, metres_between(position, positions[first], places.coordinates)});
   }
   return nearest;
 }
