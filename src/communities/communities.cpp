@@ -1,7 +1,11 @@
 #include "cityties/communities.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <functional>
+#include <future>
+#include <thread>
 
 #include "communities/modularity.hpp"
 #include "core/parallel.hpp"
@@ -100,11 +104,12 @@ std::vector<Part> parts_of(std::size_t city, const SocialNetwork& giant,
 }
 
 std::vector<Part> partition_city(const SocialCity& given, const CommunityOptions& options,
-                                 std::size_t index, CityCommunities& city) {
+                                 std::size_t index, CityCommunities& city,
+                                 const std::stop_token& stop) {
   city.name = given.name;
   const SocialNetwork giant = giant_component(given.network, city);
   city.community = given.communities.empty()
-                       ? find_partition(giant, options)
+                       ? find_partition(giant, options, stop)
                        : given_partition(given, given.communities, city.members);
   city.stages = split_stages(giant, city.community);
   city.modularity = measure_block(giant, city.community).modularity;
@@ -115,15 +120,36 @@ std::vector<Part> partition_city(const SocialCity& given, const CommunityOptions
 }
 
 void partition_part(const SocialCity& given, const CommunityOptions& options, const Part& part,
-                    CityCommunities& city) {
+                    CityCommunities& city, const std::stop_token& stop) {
   const Partition inner =
       given.subcommunities.empty()
-          ? find_partition(part.network, options)
+          ? find_partition(part.network, options, stop)
           : given_partition(given, given.subcommunities, pick(city.members, part.members));
   city.blocks[part.community] = measure_block(part.network, inner);
   for (std::size_t i = 0; i < inner.size(); ++i) {
     city.subcommunity[part.members[i]] = inner[i];
   }
+}
+
+/// Calls task(index, stop) in parallel. One partition can take an hour, so this thread only reports
+/// progress; if that throws, as on Ctrl-C, the worker's destructor asks the tasks to stop.
+template <class Task>
+void run_watched(const Context& context, std::string_view name, std::size_t count,
+                 const Task& task) {
+  const int threads = thread_count(context);
+  std::atomic<std::size_t> done = 0;
+  std::packaged_task<void(std::stop_token)> work([&](const std::stop_token& stop) {
+    parallel_for(threads, count, [&](std::size_t index, std::size_t /*thread*/) {
+      task(index, stop);
+      ++done;
+    });
+  });
+  std::future<void> outcome = work.get_future();
+  const std::jthread worker(std::move(work));
+  while (outcome.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    report_progress(context, name, 1.0 * done / count);
+  }
+  outcome.get();
 }
 
 }  // namespace
@@ -143,20 +169,18 @@ std::vector<CityCommunities> find_communities(const Context& context,
                                               std::span<const SocialCity> cities,
                                               const CommunityOptions& options) {
   std::ranges::for_each(cities, check_city);
-  const int threads = thread_count(context);
   // The largest go first, so that no thread is left with a long job at the end.
   std::vector<std::uint32_t> order = indices_below(cities.size());
   std::ranges::stable_sort(order, std::greater{},
                            [&](std::size_t city) { return cities[city].network.ties.size(); });
   std::vector<CityCommunities> found(cities.size());
   std::vector<std::vector<Part>> parts_by_city(cities.size());
-  parallel_for(threads, cities.size(), [&](std::size_t turn, std::size_t thread) {
-    if (thread == 0) {
-      report_progress(context, "Finding communities", 1.0 * turn / cities.size());
-    }
-    const std::size_t city = order[turn];
-    parts_by_city[city] = partition_city(cities[city], options, city, found[city]);
-  });
+  run_watched(context, "Finding communities", cities.size(),
+              [&](std::size_t turn, const std::stop_token& stop) {
+                const std::size_t city = order[turn];
+                parts_by_city[city] =
+                    partition_city(cities[city], options, city, found[city], stop);
+              });
 
   std::vector<Part> parts;
   for (std::vector<Part>& some : parts_by_city) {
@@ -164,13 +188,11 @@ std::vector<CityCommunities> find_communities(const Context& context,
   }
   std::ranges::sort(parts, std::greater{},
                     [](const Part& part) { return part.network.ties.size(); });
-  parallel_for(threads, parts.size(), [&](std::size_t turn, std::size_t thread) {
-    if (thread == 0) {
-      report_progress(context, "Splitting communities", 1.0 * turn / parts.size());
-    }
-    const Part& part = parts[turn];
-    partition_part(cities[part.city], options, part, found[part.city]);
-  });
+  run_watched(context, "Splitting communities", parts.size(),
+              [&](std::size_t turn, const std::stop_token& stop) {
+                const Part& part = parts[turn];
+                partition_part(cities[part.city], options, part, found[part.city], stop);
+              });
   for (CityCommunities& city : found) {
     city.union_estimate = union_estimate(city.blocks);
   }

@@ -46,10 +46,13 @@ std::shared_ptr<void> suspend_attributes() {
           }};
 }
 
+thread_local std::stop_token thread_stop;
+
 /// The handlers and the random numbers are each thread's own.
 class ThreadSettings {
  public:
-  explicit ThreadSettings(std::uint64_t seed) {
+  ThreadSettings(std::uint64_t seed, const std::stop_token& stop) {
+    thread_stop = stop;
     check(igraph_rng_init(&random_, &igraph_rngtype_pcg32));
     igraph_rng_seed(&random_, seed);
     earlier_random_ = igraph_rng_set_default(&random_);
@@ -70,7 +73,8 @@ class ThreadSettings {
  private:
   igraph_error_handler_t* on_error_ = igraph_set_error_handler(igraph_error_handler_ignore);
   igraph_warning_handler_t* on_warning_ = igraph_set_warning_handler(igraph_warning_handler_ignore);
-  igraph_interruption_handler_t* on_pause_ = igraph_set_interruption_handler(nullptr);
+  igraph_interruption_handler_t* on_pause_ =
+      igraph_set_interruption_handler([] { return thread_stop.stop_requested(); });
   igraph_progress_handler_t* on_progress_ = igraph_set_progress_handler(nullptr);
   std::shared_ptr<void> attributes_ = suspend_attributes();
   igraph_rng_t random_{};
@@ -104,8 +108,9 @@ void bisect(const igraph_t& graph, igraph_vector_int_t& membership) {
 class IgraphPartitioner final : public Partitioner {
  public:
   [[nodiscard]] std::vector<std::uint32_t> partition(const SocialNetwork& network,
-                                                     CommunityOptions options) const override {
-    const ThreadSettings settings(options.seed);
+                                                     CommunityOptions options,
+                                                     const std::stop_token& stop) const override {
+    const ThreadSettings settings(options.seed, stop);
     std::vector<igraph_int_t> ends;
     for (const SocialTie tie : network.ties) {
       ends.insert(ends.end(), {tie.first, tie.second});

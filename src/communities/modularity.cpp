@@ -119,12 +119,13 @@ Partition renumbered(std::span<const std::uint32_t> labels) {
   return pick(rank, in_order);
 }
 
-Partition find_partition(const SocialNetwork& network, const CommunityOptions& options) {
+Partition find_partition(const SocialNetwork& network, const CommunityOptions& options,
+                         const std::stop_token& stop) {
   if (network.ties.empty()) {
     return Partition(network.nodes);
   }
   static const auto& partitioner = load_plugin<Partitioner>("igraph");
-  return renumbered(partitioner.partition(network, options));
+  return renumbered(partitioner.partition(network, options, stop));
 }
 
 Block measure_block(const SocialNetwork& network, const Partition& partition) {

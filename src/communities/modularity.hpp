@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "cityties/communities.hpp"
@@ -15,7 +16,8 @@ using Partition = std::vector<std::uint32_t>;
 Partition renumbered(std::span<const std::uint32_t> labels);
 
 /// A network with no ties is left in one piece.
-Partition find_partition(const SocialNetwork& network, const CommunityOptions& options);
+Partition find_partition(const SocialNetwork& network, const CommunityOptions& options,
+                         const std::stop_token& stop = {});
 
 /// The modularity is the internal share less the sum of (a part's degrees / 2 ties)^2.
 Block measure_block(const SocialNetwork& network, const Partition& partition);

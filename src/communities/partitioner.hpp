@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stop_token>
 #include <vector>
 
 #include "cityties/communities.hpp"
@@ -12,9 +13,11 @@ class Partitioner {
  public:
   virtual ~Partitioner() = default;
 
-  /// [node]: its community. The network must have ties, and no loops or repeats.
+  /// [node]: its community. The network must have ties, and no loops or repeats. Throws
+  /// soon after a stop is requested.
   [[nodiscard]] virtual std::vector<std::uint32_t> partition(const SocialNetwork& network,
-                                                             CommunityOptions options) const = 0;
+                                                             CommunityOptions options,
+                                                             const std::stop_token& stop) const = 0;
 };
 
 }  // namespace cityties

@@ -1,5 +1,6 @@
 import _thread
 import inspect
+import pickle
 import threading
 import time
 from datetime import timedelta
@@ -172,6 +173,22 @@ def test_a_long_job_lets_other_threads_run_and_stops_on_ctrl_c():
     with pytest.raises(KeyboardInterrupt):
         package.ties(zones, speed="v2", budget="1h", device="cpu")
     assert time.monotonic() - started < 120
+
+
+def test_ctrl_c_stops_a_partition_that_would_take_many_minutes():
+    ends = np.random.default_rng(1).integers(0, 400_000, (2, 1_500_000))
+    started = time.monotonic()
+    threading.Timer(3, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        package.communities({"town": {"source": ends[0], "target": ends[1]}})
+    assert time.monotonic() - started < 120
+
+
+def test_a_result_survives_pickling():
+    result = package.ties(ZONES, TIMES, budget="10min")
+    copy = pickle.loads(pickle.dumps(result))
+    assert (copy.total, repr(copy), copy.html()) == (result.total, repr(result), result.html())
+    assert copy.zones.equals(result.zones)
 
 
 def test_every_public_name_is_documented():

@@ -17,6 +17,25 @@ if TYPE_CHECKING:
 ID_COLUMNS = {"id", "neighbour", "node"}
 
 
+class SavedCapture:
+    """All that a capture can make, for a result that leaves this process."""
+
+    def __init__(self, capture: "_core.Capture | SavedCapture") -> None:
+        self.summary: str = capture.summary
+        self.table: str = capture.table
+        self._sheets: dict[str, Any] = {name: capture.sheet(name) for name in capture.names()}
+        self._html: str = capture.html()
+
+    def names(self) -> list[str]:
+        return list(self._sheets)
+
+    def sheet(self, name: str) -> dict[str, Any]:
+        return {column: values.copy() for column, values in self._sheets[name].items()}
+
+    def html(self) -> str:
+        return self._html
+
+
 class Result:
     """An analysis. It prints as the command's table, and shows as its report in a notebook.
 
@@ -25,7 +44,7 @@ class Result:
     the summary. Ids are text, unless all of a table's are plain whole numbers.
     """
 
-    def __init__(self, capture: _core.Capture) -> None:
+    def __init__(self, capture: _core.Capture | SavedCapture) -> None:
         self._capture = capture
         self.summary: dict[str, Any] = json.loads(capture.summary)
 
@@ -44,6 +63,9 @@ class Result:
                 frame[column] = frame[column].astype("int64")
         setattr(self, name, frame)
         return frame
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (SavedCapture(self._capture),)
 
     def __getitem__(self, key: str) -> Any:
         return self.summary[key]
