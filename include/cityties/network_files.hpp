@@ -66,6 +66,10 @@ std::vector<double> read_cases(const Context& context, const Input& file, const 
                                std::uint32_t origin, const std::string& column,
                                const NetworkColumns& columns = {});
 
+/// An array, or a square table of text. Empty if the file has a row for each pair instead.
+std::optional<Array> read_distance_matrix(const Context& context, const Input& file,
+                                          NodeTable& nodes, const NetworkColumns& columns = {});
+
 /// Pairs with a distance, and a weight if there is such a column.
 std::vector<WeightedPair> read_distances(const Context& context, const Input& file,
                                          NodeTable& nodes, const NetworkColumns& columns = {});
@@ -98,7 +102,7 @@ struct ArrivalTable {
 
 /// A row for each journey, or for each pair of stations with a count. Stations are ids or names.
 /// With a column of days, the journeys are averaged over those that are kept.
-ArrivalTable read_journeys(const Context& context, const Input& file, const NodeTable& stations,
+ArrivalTable read_journeys(const Context& context, const Input& input, const NodeTable& stations,
                            const Hops& hops, const JourneyOptions& options = {},
                            const NetworkColumns& columns = {});
 

@@ -39,7 +39,7 @@ SpillingMemory::~SpillingMemory() {
 }
 
 void SpillingMemory::touched(std::size_t bytes) {
-  if (file_bytes_ > 0 && (touched_bytes_ += bytes) > heap_limit_ / 2) {
+  if (file_bytes_ > 0 && touched_bytes_.fetch_add(bytes) + bytes > heap_limit_ / 2) {
     touched_bytes_ = 0;
     const std::scoped_lock lock(mutex_);
     for (const std::span mapping : mappings_) {

@@ -8,6 +8,7 @@
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
 #include "io/node_pairs.hpp"
+#include "io/square_table.hpp"
 
 namespace cityties {
 namespace {
@@ -17,6 +18,42 @@ io::WantedColumn wanted_flow(const NetworkColumns& columns) {
           {"flow", "flows", "outflow", "count", "trips", "commuters", "weight", "volume", "value"},
           "--flow-column",
           columns.amount};
+}
+
+io::WantedColumn wanted_distance(const NetworkColumns& columns) {
+  return {"distance", {"distance", "dissimilarity", "dist"}, "--distance-column", columns.amount};
+}
+
+Array read_square_distances(const Context& context, io::CsvTable& table, NodeTable& nodes) {
+  const std::string file = table.file().string();
+  if (nodes.file.empty()) {
+    nodes = {.file = file, .ids = io::ids_of_square_table(table)};
+  }
+  const std::size_t points = nodes.ids.size();
+  require_memory(context, 1.0 * sizeof(double) * points * points, "The distances");
+  const auto distances = std::make_shared<std::vector<double>>(points * points);
+  std::vector<std::size_t> cells(points);
+  io::read_square_table(
+      context, table, io::IdIndex(nodes.ids, "the nodes of " + nodes.file),
+      {.long_columns = "origin, destination and distance",
+       .take_row = [&](std::uint32_t origin, std::span<const std::uint32_t> destinations,
+                       std::span<double> values) {
+         cells[origin] += values.size();
+         for (std::size_t i = 0; i < values.size(); ++i) {
+           (*distances)[origin * points + destinations[i]] = values[i];
+         }
+       }});
+  for (std::size_t node = 0; node < points; ++node) {
+    if (cells[node] != points) {
+      refuse(
+          "{} is not square: '{}' has {} distances, not {}. Give each id one row and one column.",
+          file, nodes.ids[node], cells[node], points);
+    }
+  }
+  return {.values = std::span<const double>(*distances),
+          .rows = points,
+          .columns = points,
+          .owner = distances};
 }
 
 /// From a table with a row per node. The origin needs none.
@@ -93,13 +130,27 @@ std::vector<double> read_cases(const Context& context, const Input& file, const 
   return read_per_node(context, *table, io::require_column(*table, wanted), nodes, origin, columns);
 }
 
+std::optional<Array> read_distance_matrix(const Context& context, const Input& file,
+                                          NodeTable& nodes, const NetworkColumns& columns) {
+  if (io::kind_of(file) == io::FileKind::array) {
+    return read_array(file);
+  }
+  const auto [origin, destination] = io::wanted_ends(columns);
+  const auto table =
+      io::open_table(file, io::hints_for({origin, destination}, columns.decimal_mark));
+  auto* text = dynamic_cast<io::CsvTable*>(table.get());
+  if (text == nullptr || io::find_column(*table, wanted_distance(columns)) ||
+      (io::find_column(*table, origin) && io::find_column(*table, destination))) {
+    return std::nullopt;
+  }
+  return read_square_distances(context, *text, nodes);
+}
+
 std::vector<WeightedPair> read_distances(const Context& context, const Input& file,
                                          NodeTable& nodes, const NetworkColumns& columns) {
   const io::PairedTable pairs =
       io::open_pairs(file, io::wanted_ends(columns), columns.decimal_mark);
-  const std::size_t distance = io::require_column(
-      *pairs.table,
-      {"distance", {"distance", "dissimilarity", "dist"}, "--distance-column", columns.amount});
+  const std::size_t distance = io::require_column(*pairs.table, wanted_distance(columns));
   const std::size_t weight =
       io::find_column(*pairs.table, {"weight", {"weight", "weights", "w"}}).value_or(distance);
   const io::Records records(*pairs.table, {}, {distance, weight}, pairs.ends);

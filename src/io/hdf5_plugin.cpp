@@ -54,7 +54,8 @@ class Hdf5File final : public OmxFile {
     const hssize_t count = H5Sget_simple_extent_npoints(Handle(H5Dget_space(data)));
     require(count >= 0 && 1.0 * count * H5Tget_size(type) < 1e9);
     const auto read = [&]<class T>(hid_t as, std::vector<T> values) {
-      require(H5Dread(data, as, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) >= 0);
+      require(H5Dread(data, as, H5S_ALL, H5S_ALL, H5P_DEFAULT, static_cast<void*>(values.data())) >=
+              0);
       return values;
     };
     if (H5Tget_class(type) == H5T_INTEGER) {

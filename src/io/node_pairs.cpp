@@ -55,7 +55,7 @@ PairedTable open_pairs(const Input& file, const WantedEnds& ends, DecimalMark de
   return {std::move(table), std::move(columns)};
 }
 
-std::vector<std::string> in_natural_order(std::vector<std::string> ids) {
+std::vector<std::string> in_natural_order(std::span<const std::string> ids) {
   auto keyed = collect<std::pair<double, std::string>>(ids, [](const std::string& id) {
     const double value = read_number(id, DecimalMark::point).value_or(NAN);
     return std::pair(std::isnan(value) ? HUGE_VAL : value, composed(id));
@@ -73,7 +73,7 @@ std::vector<std::vector<std::uint32_t>> find_nodes(const Records& records,
     for (const std::size_t column : columns) {
       std::ranges::copy(records.coded(column).texts, std::back_inserter(ids));
     }
-    nodes = {.file = records.table().file().string(), .ids = in_natural_order(std::move(ids))};
+    nodes = {.file = records.table().file().string(), .ids = in_natural_order(ids)};
   }
   const IdIndex index(nodes.ids, "the nodes of " + nodes.file);
   return collect<std::vector<std::uint32_t>>(

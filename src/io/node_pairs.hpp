@@ -32,7 +32,7 @@ struct PairedTable {
 PairedTable open_pairs(const Input& file, const WantedEnds& ends, DecimalMark decimal_mark);
 
 /// Each id once: numbers by value, and then the rest in order.
-std::vector<std::string> in_natural_order(std::vector<std::string> ids);
+std::vector<std::string> in_natural_order(std::span<const std::string> ids);
 
 /// [column][row]: the node that each cell of these coded columns names. Fills `nodes` if they have
 /// no file.

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "cityties/files.hpp"
-#include "io/csv_table.hpp"
 #include "io/id_index.hpp"
 #include "io/table.hpp"
 
@@ -56,6 +55,5 @@ void read_long_tables(const PairReading& reading, std::span<const Input> files, 
 std::string read_omx(const PairReading& reading, const Input& file, PairTable& pairs);
 std::string read_router_json(const PairReading& reading, const Input& file, const Zones& zones,
                              PairTable& pairs);
-std::string read_square_table(const PairReading& reading, CsvTable& table, PairTable& pairs);
 
 }  // namespace cityties::io

@@ -8,6 +8,7 @@
 #include "io/columns.hpp"
 #include "io/npy.hpp"
 #include "io/pair_files.hpp"
+#include "io/square_table.hpp"
 
 namespace cityties {
 namespace {
@@ -92,6 +93,18 @@ std::vector<std::uint32_t> find_never_origins(const Input& file, const Zones& zo
   return buffer;
 }
 
+std::string read_square(const io::PairReading& reading, io::CsvTable& table, PairTable& pairs) {
+  return io::read_square_table(
+      reading.context, table, reading.zones,
+      {.long_columns = "from_id, to_id and travel_time (or --origin-column, --destination-column "
+                       "and --time-column)",
+       .take_row = [&](std::uint32_t origin, std::span<const std::uint32_t> destinations,
+                       std::span<double> times) {
+         reading.clear_markers(times);
+         pairs.add(std::vector(times.size(), origin), destinations, times);
+       }});
+}
+
 Reading read_pairs(const Context& context, const Input& path, const Zones& zones,
                    const TimesFileOptions& options) {
   const io::IdIndex index(zones.file_ids, "the zones of " + zones.file.string());
@@ -125,7 +138,7 @@ Reading read_pairs(const Context& context, const Input& path, const Zones& zones
   auto* square = dynamic_cast<io::CsvTable*>(first.get());
   if (square != nullptr && !is_folder(path) && !io::is_long(*first, options.columns)) {
     return gather(options.columns.unit,
-                  [&](PairTable& pairs) { return io::read_square_table(reading, *square, pairs); });
+                  [&](PairTable& pairs) { return read_square(reading, *square, pairs); });
   }
   const io::LongColumns layout =
       io::find_long_columns(*first, options.columns, io::UsualUnit::minutes);

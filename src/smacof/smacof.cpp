@@ -22,8 +22,8 @@ void check_options(const SmacofOptions& options, std::size_t points) {
     refuse("There are {} points to embed. Give 2 to {}.", points, max_embedded_points);
   }
   check_dimensions(options.dimensions);
-  if (options.steps > max_smacof_steps) {
-    refuse("{} steps were asked for. Give at most {}.", *options.steps, max_smacof_steps);
+  if (const std::size_t steps = options.steps.value_or(0); steps > max_smacof_steps) {
+    refuse("{} steps were asked for. Give at most {}.", steps, max_smacof_steps);
   }
   if (!(options.tolerance >= 0 && options.tolerance < 1)) {
     refuse("The tolerance is {}. Give a share of the stress, such as 1e-6.", options.tolerance);

@@ -39,6 +39,40 @@ def test_embeds_a_table_of_distances_and_names_a_faulty_pair(cityties):
     assert "the pair of 'a' and 'b'" in cityties.refusal("embed --distances d.csv")
 
 
+@pytest.mark.parametrize(
+    ("table", "ids"),
+    [
+        ('"","a","b","c"\n"a",0,3,5\n"b",3,0,4\n"c",5,4,0\n', ["a", "b", "c"]),
+        ("town;a;b;c\nc;5;4;0\na;0;3;5\nb;3,0;0;4\n", ["a", "b", "c"]),
+        ("a,b,c\n0,3,5\n3,0,4\n5,4,0\n", ["a", "b", "c"]),
+        ("0,3,5\n3,0,4\n5,4,0\n", ["0", "1", "2"]),
+        ("0,1,2\n0,3,5\n3,0,4\n5,4,0\n", ["0", "1", "2"]),
+        (",V1,V2,V3\n1,0,3,5\n2,3,0,4\n3,5,4,0\n", ["1", "2", "3"]),
+    ],
+)
+def test_embeds_a_square_table(cityties, table, ids):
+    cityties.write("d.csv", table)
+    cityties.summary("embed --distances d.csv --dimensions 2 -o out")
+    assert pdist(coordinates(cityties, 2)) == pytest.approx([3, 5, 4], abs=1e-5)
+    rows = (cityties.folder / "out/coordinates.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[0] for row in rows] == ids
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        (",a,b,c\na,0,3,5\nb,3,0,4\n", "'c' has 0 distances"),
+        (",a,b,c\na,0,3,5\nb,3,0,4\nb,3,0,4\n", "'b' has 6 distances"),
+        (",a,b,c\na,0,3,5\nb,3,0,4\nd,5,4,0\n", "'d'"),
+        (",a,b,c\na,0,3,5\nb,3,0,4\nc,5,7,0\n", "the pair of"),
+        ("0,3,5\n3,0,4\n", "2 rows of numbers"),
+    ],
+)
+def test_refuses_a_table_that_is_not_square(cityties, table, cause):
+    cityties.write("d.csv", table)
+    assert cause in cityties.refusal("embed --distances d.csv --dimensions 2")
+
+
 def test_reports_separate_networks_and_nodes_without_links(cityties):
     rows = ring_flows("a", 12) + ring_flows("b", 8) + "a0,lone,1\n"
     cityties.write("flows.csv", "origin,destination,flow\n" + rows)

@@ -100,7 +100,7 @@ def test_a_negative_time_in_a_matrix_is_named_by_its_zones(cityties):
         ("from,to,minutes\na,b,20\nb,c,10\n", "no row that starts from 'c'"),
         ("from,to,minutes\n", "no rows"),
         ("x,y\n1,2\n", "neither a long table nor a square one"),
-        ("0,1,5\n1,0,5\n", "2 rows of times, but there are 3 zones"),
+        ("0,1,5\n1,0,5\n", "2 rows of numbers, but 3 columns"),
         (",a,b,z\na,0,1,1\nb,1,0,1\nz,1,1,0\n", "header: the id 'z' is not among"),
         ("0,1,5\n1,0,5\n5,5,0\n", "Add --time-unit"),
     ],

@@ -86,8 +86,6 @@ struct StudyArguments {
   CityArguments city;
   TieOptions options;
   std::vector<std::string> reach_from;
-
-  Inputs inputs() { return city.inputs(); }
 };
 
 struct ScenarioArguments {
@@ -119,6 +117,8 @@ struct CompareArguments : StudyArguments {
 struct TiesArguments : StudyArguments {
   std::optional<double> sample_of;
   Estimator estimator = Estimator::unbiased;
+
+  Inputs inputs() { return city.inputs(); }
 };
 
 struct MatrixArguments {

@@ -5,7 +5,7 @@
 #include "cli/sheets.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "io/table.hpp"
+#include "io/id_index.hpp"
 #include "report/format.hpp"
 #include "report/mobility_reports.hpp"
 
@@ -34,8 +34,8 @@ std::vector<double> read_start(const Input& file, std::size_t dimensions) {
       array.values);
 }
 
-Manifold embed_matrix(const Context& context, const EmbedArguments& arguments, NodeTable& nodes) {
-  const Array distances = read_array(arguments.distances);
+Manifold embed_matrix(const Context& context, const EmbedArguments& arguments,
+                      const Array& distances, NodeTable& nodes) {
   const Array weights = arguments.weights.empty() ? distances : read_array(arguments.weights);
   if (nodes.file.empty()) {
     nodes.ids = collect<std::string>(indices_below(std::min(distances.rows, max_embedded_points)),
@@ -61,15 +61,16 @@ void embed_given_distances(const Context& context, const EmbedArguments& argumen
                            EmbedStudy& study) {
   Manifold& manifold = study.manifold;
   try {
-    if (io::kind_of(arguments.distances) == io::FileKind::array) {
-      manifold = embed_matrix(context, arguments, study.nodes);
+    if (const std::optional matrix =
+            read_distance_matrix(context, arguments.distances, study.nodes, arguments.columns)) {
+      manifold = embed_matrix(context, arguments, *matrix, study.nodes);
     } else if (arguments.weights.empty()) {
       const std::vector<WeightedPair> pairs =
           read_distances(context, arguments.distances, study.nodes, arguments.columns);
       manifold = embed_distances(context, DistanceList{pairs, study.nodes.ids.size()},
                                  arguments.options.smacof);
     } else {
-      refuse("--weights goes with a .npy of distances. Give {} a column called weight instead.",
+      refuse("--weights goes with a square of distances. Give {} a column called weight instead.",
              arguments.distances.string());
     }
   } catch (const PairError& error) {

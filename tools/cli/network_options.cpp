@@ -51,8 +51,8 @@ void add_options(CLI::App& command, EmbedArguments& embed, CommonArguments& comm
   CLI::Option* flows =
       add_input(command, "--flows", embed.flows, "A table of origin, destination and flow");
   CLI::Option* distances = add_input(command, "--distances", embed.distances,
-                                     "Or a square .npy, NaN where not known; or a table of origin, "
-                                     "destination, distance and weight")
+                                     "Or a square .npy or CSV, NaN where not known; or a table of "
+                                     "origin, destination, distance and weight")
                                ->excludes(flows);
   add_count(command, "--dimensions", solver.dimensions, "1 to 16; 5 by default");
   CLI::Option* steps =

@@ -65,7 +65,7 @@ std::vector<Outline> outlines_of(const HostArray<double, nb::shape<-1, 2>>& poin
 
 Input table_input(const std::string& name, const nb::capsule& stream, const nb::tuple& ragged) {
   auto* arrow = static_cast<ArrowArrayStream*>(stream.data("arrow_array_stream"));
-  if (ragged.size() == 0) {
+  if (ragged.empty()) {
     return {name, *arrow};
   }
   return {name, *arrow,
