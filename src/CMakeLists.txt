@@ -68,7 +68,7 @@ add_library(cityties_topics OBJECT
   travel/survey.cpp
   travel/time_scale.cpp)
 target_link_libraries(cityties_topics
-  PRIVATE cityties_internal Boost::headers Eigen3::Eigen
+  PRIVATE cityties_internal Boost::headers Eigen3::Eigen hwy::hwy_contrib
   PUBLIC fmt::fmt OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 target_link_options(cityties_topics
   INTERFACE $<BUILD_INTERFACE:LINKER:-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY}>)

@@ -1,5 +1,7 @@
 // No virtual city's graph is built: equation 2.2 needs only three sums over its blocks.
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -87,7 +89,7 @@ Ensemble draw_ensemble(const Context& context, std::span<const Block> blocks, st
   }
   const auto terms = collect<UnionSums>(blocks, UnionSums::of);
   std::vector<double> estimates(draws);
-  parallel_chunks(thread_count(context), draws, 100'000 / count + 1,
+  parallel_chunks(thread_count(context), draws, 20'000 / count + 1,
                   [&](std::size_t begin, std::size_t end, std::size_t thread) {
                     for (std::size_t city = begin; city < end; ++city) {
                       UnionSums sums;
@@ -100,7 +102,7 @@ Ensemble draw_ensemble(const Context& context, std::span<const Block> blocks, st
                     }
                   });
   std::erase_if(estimates, [](double estimate) { return std::isnan(estimate); });
-  std::ranges::sort(estimates);
+  hwy::VQSort(estimates.data(), estimates.size(), hwy::SortAscending());
   const auto at = [&](double share) {
     return estimates.empty() ? NAN : quantile_of_sorted(estimates, share);
   };
@@ -132,29 +134,37 @@ Growth grow_random_cities(const Context& context, const GrowthOptions& growth,
                               .modularity = mean_of(collect(blocks, &Block::modularity)),
                               .internal_share = mean_of(collect(blocks, &Block::internal_share))}};
 
+  // [size][union], worked on from the end, where the largest usually are.
+  const std::size_t count = growth.sizes.size() * growth.unions;
+  std::vector<double> estimated(count);
+  std::vector<double> repartitioned(count);
+  parallel_for(threads, count, [&](std::size_t turn, std::size_t thread) {
+    if (thread == 0) {
+      report_progress(context, "Joining random blocks", 1.0 * turn / count);
+    }
+    const std::size_t index = count - 1 - turn;
+    SocialNetwork joined;
+    UnionSums sums;
+    draw_blocks(options.seed, index % growth.unions, growth.sizes[index / growth.unions],
+                blocks.size(), [&](std::uint32_t block) {
+                  const auto offset = static_cast<std::uint32_t>(joined.nodes);
+                  for (const SocialTie tie : random_network(growth, options.seed, block).ties) {
+                    joined.ties.push_back({offset + tie.first, offset + tie.second});
+                  }
+                  joined.nodes += growth.nodes;
+                  sums.add(UnionSums::of(blocks[block]));
+                });
+    estimated[index] = sums.estimate();
+    repartitioned[index] = measure_block(joined, find_partition(joined, options)).modularity;
+  });
   for (const std::size_t size : growth.sizes) {
-    report_progress(context, "Joining random blocks",
-                    1.0 * grown.sizes.size() / growth.sizes.size());
-    std::vector<double> estimated(growth.unions);
-    std::vector<double> repartitioned(growth.unions);
-    parallel_for(threads, growth.unions, [&](std::size_t city, std::size_t /*thread*/) {
-      SocialNetwork joined;
-      UnionSums sums;
-      draw_blocks(options.seed, city, size, blocks.size(), [&](std::uint32_t block) {
-        const auto offset = static_cast<std::uint32_t>(joined.nodes);
-        for (const SocialTie tie : random_network(growth, options.seed, block).ties) {
-          joined.ties.push_back({offset + tie.first, offset + tie.second});
-        }
-        joined.nodes += growth.nodes;
-        sums.add(UnionSums::of(blocks[block]));
-      });
-      estimated[city] = sums.estimate();
-      repartitioned[city] = measure_block(joined, find_partition(joined, options)).modularity;
-    });
+    const auto mean = [&](std::span<const double> values) {
+      return mean_of(values.subspan(grown.sizes.size() * growth.unions, growth.unions));
+    };
     const Ensemble ensemble =
         draw_ensemble(context, blocks, size * growth.nodes, 1000, options.seed);
-    grown.sizes.push_back({size, union_estimate(grown.mean_block, size), mean_of(estimated),
-                           ensemble.least, ensemble.most, mean_of(repartitioned)});
+    grown.sizes.push_back({size, union_estimate(grown.mean_block, size), mean(estimated),
+                           ensemble.least, ensemble.most, mean(repartitioned)});
   }
   return grown;
 }

@@ -2,6 +2,7 @@
 
 #include <arrow/csv/options.h>
 #include <arrow/csv/parser.h>
+#include <arrow/memory_pool.h>
 
 #include <cmath>
 #include <optional>
@@ -57,8 +58,10 @@ bool CsvBatch::parse(std::string_view& text, std::size_t& row, bool is_final) {
   };
   skipped_.clear();
   first_row_ = row;
+  // Arrow's own allocator would first clear several huge pages, which a small table never needs.
   parser_ = std::make_unique<arrow::csv::BlockParser>(
-      options, static_cast<std::int32_t>(table_.header().size()), static_cast<std::int64_t>(row));
+      arrow::system_memory_pool(), options, static_cast<std::int32_t>(table_.header().size()),
+      static_cast<std::int64_t>(row));
   std::uint32_t length = 0;
   const arrow::Status status =
       is_final ? parser_->ParseFinal(text, &length) : parser_->Parse(text, &length);

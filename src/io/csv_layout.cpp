@@ -2,6 +2,7 @@
 
 #include <arrow/csv/options.h>
 #include <arrow/csv/parser.h>
+#include <arrow/memory_pool.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -37,7 +38,8 @@ std::vector<Row> read_rows(std::string_view text, char delimiter, std::size_t mo
   options.ignore_empty_lines = false;
   std::vector<Row> rows;
   for (std::size_t number = 1, offset = 0; offset < text.size() && rows.size() < most; ++number) {
-    arrow::csv::BlockParser parser(options, /*num_cols=*/-1, /*first_row=*/-1, /*max_num_rows=*/1);
+    arrow::csv::BlockParser parser(arrow::system_memory_pool(), options, /*num_cols=*/-1,
+                                   /*first_row=*/-1, /*max_num_rows=*/1);
     std::uint32_t length = 0;
     if (!parser.ParseFinal(text.substr(offset), &length).ok() || parser.num_rows() == 0) {
       break;

@@ -1,5 +1,6 @@
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -15,8 +16,8 @@ constexpr int failed = 1;
 constexpr int bad_input = 2;
 
 extern "C" void clean_up_and_stop(int signal) {
-  cityties::io::Provisional::remove_all();  // NOLINT(bugprone-signal-handler): unlink and rmdir
-                                            // only
+  // NOLINTNEXTLINE(bugprone-signal-handler): it calls only unlink and rmdir
+  cityties::io::Provisional::remove_all();
   static_cast<void>(std::signal(signal, SIG_DFL));
   static_cast<void>(std::raise(signal));
 }
@@ -28,8 +29,8 @@ void handle_signals() {
       static_cast<void>(std::signal(signal, SIG_IGN));
     }
   }
-  static_cast<void>(
-      std::signal(SIGXFSZ, SIG_IGN));  // a write past the quota then fails in the open
+  // A write past the quota then fails with a message.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }
 
 int complain(const char* message, int status) {
@@ -41,6 +42,8 @@ int complain(const char* message, int status) {
 
 int main(int argc, char** argv) {
   handle_signals();
+  // igraph brings in OpenBLAS, whose idle threads would spin on the cores that ours need.
+  setenv("OPENBLAS_NUM_THREADS", "1", /*replace=*/0);
   try {
     if (auto arguments = cityties::cli::parse_arguments({argv + 1, argv + argc})) {
       const auto cluster = cityties::cli::join_cluster();
