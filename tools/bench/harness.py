@@ -65,6 +65,10 @@ def peer_command(module: str, *arguments: str | Path) -> Words:
     return python("-m", f"bench.peers.{module}", *arguments)
 
 
+def shared_peer(*arguments: str | Path | float) -> Words:
+    return python("-m", "bench.peers.shared", SHARED / "peers.py", *arguments)
+
+
 def generated(name: str, write: Callable[[Path], None]) -> Path:
     """An input that is written once, in another process so that this one stays small."""
     path = SCRATCH / name

@@ -28,13 +28,13 @@ def picking(*keys: str) -> Callable[[dict[str, Any]], dict[str, Any]]:
     return lambda summary: {key: summary[key] for key in keys}
 
 
-def dense(points: int, dtype: str = "f8") -> Contest:
+def dense(points: int, dtype: str = "f8", target: str = "") -> Contest:
     distances = generated(
         f"distances-{points}-{dtype}.npy", partial(made_up.distances, points, dtype)
     )
     start = generated(f"start-{points}.npy", partial(made_up.start, points))
     arguments: Words = ["embed", "--distances", distances, "--start", start, "--steps", 100]
-    peer = Peer("sklearn", peer_command("manifold", "dense", distances, start, "100"), "target 25x")
+    peer = Peer("sklearn", peer_command("manifold", "dense", distances, start, "100"), target)
     tolerance = 1e3 * float(np.finfo(dtype).eps) + 1e-9
     return Contest([*arguments, "--no-extrapolation"], [peer], tolerance, picking("stress"))
 
@@ -119,7 +119,7 @@ def made_up_cities(people: int) -> Contest:
 
 
 JOBS: dict[str, Callable[[], Contest]] = {
-    "smacof": partial(dense, 4000),
+    "smacof": partial(dense, 4000, target="target 25x, a quarter of the memory"),
     "smacof-float32": partial(dense, 4000, "f4"),
     "us-counties": counties,
     "new-york": partial(locate, FLOWS / "foursquare-new-york/visits.csv", 50),

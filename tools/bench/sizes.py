@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bench import made_up
-from bench.harness import SHARED, Contest, Peer, Words, generated, python
+from bench.harness import Contest, Peer, Words, generated, shared_peer
 
 
 def city(zones: int) -> Words:
@@ -15,7 +15,7 @@ def city(zones: int) -> Words:
 
 def ties(zones: int, minutes: int = 30) -> Contest:
     files = city(zones)
-    peer = Peer("numba", python(SHARED / "peers.py", "table", files[1], files[3], minutes))
+    peer = Peer("numba", shared_peer("table", files[1], files[3], minutes))
     return Contest(["ties", *files, "--budget", f"{minutes}min"], [peer])
 
 

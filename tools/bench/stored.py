@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.harness import SHARED, Contest, Peer, generated, python
+from bench.harness import Contest, Peer, generated, shared_peer
 
 
 def homes(count: int, scattered: bool) -> NDArray[np.float32]:
@@ -69,7 +69,7 @@ def contest(count: int, times: Path, unit: str, budget_min: int, peer: str, targ
     budget = budget_min * (60 if unit == "s" else 1)
     arguments: list[str | Path] = ["ties", "--zones", zones, "--times", times]
     arguments += ["--time-unit", unit, "--budget", f"{budget_min}min"]
-    command = python(SHARED / "peers.py", peer, zones, times, budget)
+    command = shared_peer(peer, zones, times, budget)
     return Contest(arguments, [Peer(peer, command, target)])
 
 

@@ -1,5 +1,6 @@
 """What the peers share. Each is a script that prints its answer and its seconds as JSON."""
 
+import io
 import json
 import sys
 import time
@@ -16,8 +17,17 @@ EARTH_RADIUS_KM = 6371.0088
 V2 = [4.0, 5.6, 7.8, 11.0, 15.4, 21.5, 30.1, 42.2]
 
 
+def finish_imports() -> None:
+    """pyarrow and pandas import each other on first use, which must not count against a peer."""
+    import pandas as pd
+
+    pd.read_csv(io.StringIO("a\n1\n"), engine="pyarrow")
+
+
 def report(peers: dict[str, Callable[..., dict[str, Any]]]) -> None:
     """Times the peer that the first argument names, reading included, on the other arguments."""
+    if "pyarrow" in sys.modules:
+        finish_imports()
     start = time.perf_counter()
     answer = peers[sys.argv[1]](*sys.argv[2:])
     print(json.dumps({"seconds": time.perf_counter() - start} | answer))
