@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 #include <vector>
+
+#include "core/vectors.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/lines.cpp"
@@ -21,10 +24,6 @@ using SecondsTag = hn::CappedTag<float, rail_tile / 2>;
 /// [row][zone in the tile]
 using TileSeconds = std::array<std::array<float, rail_tile>, group_rows>;
 
-HWY_INLINE float lesser(float a, float b) {
-  return a < b ? a : b;
-}
-
 /// The best trips from a group's origins to one tile, over the listed stations. Eight running
 /// minima stay in registers. `arrivals` is [station][row].
 void best_trips(const float* arrivals, const float* onward, std::span<const std::uint32_t> stations,
@@ -32,11 +31,6 @@ void best_trips(const float* arrivals, const float* onward, std::span<const std:
   static_assert(group_rows == 4);
   const SecondsTag tag;
   const std::size_t lanes = hn::Lanes(tag);
-  for (const std::size_t station : stations) {  // too scattered for the processor to foresee
-    __builtin_prefetch(onward + station * rail_tile);
-    __builtin_prefetch(onward + station * rail_tile + rail_tile / 2);
-    __builtin_prefetch(onward + station * rail_tile + rail_tile - 1);
-  }
   for (std::size_t first = 0; first < rail_tile; first += 2 * lanes) {
     const auto none = hn::Set(tag, no_trip);
     auto left0 = none, left1 = none, left2 = none, left3 = none;
@@ -74,7 +68,7 @@ class RailReader final : public RowReader {
         arrivals_(std::size_t{group_rows} * trips.stations),
         earliest_(trips.stations),
         latest_(trips.stations),
-        candidates_(trips.stations + rail_tile) {}
+        candidates_(trips.stations) {}
 
   void read(const RowRequest& request, const BlockVisitor& visit) override {
     const RailScale& scale = trips_.scale;
@@ -117,7 +111,6 @@ class RailReader final : public RowReader {
   /// The stations that could give some pair of the tile a time within `to_beat`.
   std::span<const std::uint32_t> find_candidates(std::size_t tile, float to_beat) {
     const SecondsTag tag;
-    const hn::RebindToUnsigned<SecondsTag> index_tag;
     const std::size_t stations = trips_.stations;
     const float* most = &trips_.most_onward[tile * stations];
     const float* least = &trips_.least_onward[tile * stations];
@@ -130,13 +123,29 @@ class RailReader final : public RowReader {
       bound = hn::Min(bound, sum_at(latest_.data(), most, i));
     }
     bound = hn::MinOfLanes(tag, bound);
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < stations; i += hn::Lanes(tag)) {
-      const auto may_win = hn::Le(sum_at(earliest_.data(), least, i), bound);
-      count += hn::CompressStore(hn::Iota(index_tag, i), hn::RebindMask(index_tag, may_win),
-                                 index_tag, &candidates_[count]);
+    const float* onward = onward_of(tile);
+    std::uint32_t* next = candidates_.data();
+    for (std::size_t first = 0; first < stations; first += 64) {
+      std::uint64_t may_win = 0;
+      for (std::size_t i = 0; i < std::min<std::size_t>(64, stations - first);
+           i += hn::Lanes(tag)) {
+        may_win |= hn::BitsFromMask(tag, hn::Le(sum_at(earliest_.data(), least, first + i), bound))
+                   << i;
+      }
+      for (; may_win != 0; may_win &= may_win - 1) {
+        const std::size_t station = first + std::countr_zero(may_win);
+        *next++ = station;
+        // These are too scattered for the processor to foresee.
+        __builtin_prefetch(onward + station * rail_tile);
+        __builtin_prefetch(onward + station * rail_tile + rail_tile / 2);
+        __builtin_prefetch(onward + station * rail_tile + rail_tile - 1);
+      }
     }
-    return {candidates_.data(), count};
+    return {candidates_.data(), next};
+  }
+
+  [[nodiscard]] const float* onward_of(std::size_t tile) const {
+    return &trips_.onward[tile * trips_.stations * rail_tile];
   }
 
   void write_tile(std::size_t rows, Range columns, std::size_t offset, std::size_t stride,
@@ -152,7 +161,7 @@ class RailReader final : public RowReader {
     }
     const std::size_t tile = columns.begin / rail_tile;
     TileSeconds best;
-    best_trips(arrivals_.data(), &trips_.onward[tile * trips_.stations * rail_tile],
+    best_trips(arrivals_.data(), onward_of(tile),
                find_candidates(tile, std::min(longest, seconds_to_beat(slowest, scale))), best);
     for (std::size_t row = 0; row < rows; ++row) {
       const Base* HWY_RESTRICT base = &base_rows_[row * stride + offset];
@@ -182,22 +191,22 @@ std::unique_ptr<RowReader> make_rail_reader(const RailTrips& trips, const Reader
 }
 
 void ride(std::span<float> rows, std::span<const float> rides, std::size_t stations) {
-  std::vector<float> arrivals(stations);
-  for (std::size_t first = 0; first < rows.size(); first += stations) {
-    const float* board = &rows[first];
-    float* HWY_RESTRICT arrive = arrivals.data();
-    std::fill_n(arrive, stations, no_trip);
-    for (std::size_t from = 0; from < stations; from += 4) {
-      const float* ride = &rides[from * stations];
-      for (std::size_t to = 0; to < stations; ++to) {
-        const float best =
-            lesser(lesser(board[from] + ride[to], board[from + 1] + ride[stations + to]),
-                   lesser(board[from + 2] + ride[2 * stations + to],
-                          board[from + 3] + ride[3 * stations + to]));
-        arrive[to] = lesser(arrive[to], best);
+  const std::vector<std::uint32_t> all = indices_below(stations);
+  std::vector<float> boarding(group_rows * stations);
+  TileSeconds best;
+  for (std::size_t first = 0; first < rows.size(); first += group_rows * stations) {
+    const std::size_t count = std::min<std::size_t>(group_rows, (rows.size() - first) / stations);
+    for (std::size_t row = 0; row < count; ++row) {
+      for (std::size_t station = 0; station < stations; ++station) {
+        boarding[station * group_rows + row] = rows[first + row * stations + station];
       }
     }
-    std::ranges::copy(arrivals, &rows[first]);
+    for (std::size_t to = 0; to < stations; to += rail_tile) {
+      best_trips(boarding.data(), &rides[to * stations], all, best);
+      for (std::size_t row = 0; row < count; ++row) {
+        std::ranges::copy(best[row], &rows[first + row * stations + to]);
+      }
+    }
   }
 }
 

@@ -171,7 +171,8 @@ Network used_stations(const RailLines& lines) {
   return network;
 }
 
-/// [from][to]: the walk to the first station, the wait, the ride and the walk from the second.
+/// [tile][from][to in the tile]: the walk to the first station, the wait, the ride and the walk
+/// from the second.
 Seconds ride_seconds(const Network& network, std::span<const Nearest> hooks, Duration wait,
                      std::size_t stations) {
   const paths::Graph graph = graph_of(network);
@@ -182,7 +183,7 @@ Seconds ride_seconds(const Network& network, std::span<const Nearest> hooks, Dur
         walking_seconds(hooks[from].metres) + std::chrono::duration<double>(wait).count();
     search.search(from, [&](std::uint32_t to, double ride) {
       if (to != from) {
-        rides[from * stations + to] =
+        rides[(to / rail_tile * stations + from) * rail_tile + to % rail_tile] =
             static_cast<float>(boarding + ride + walking_seconds(hooks[to].metres));
       }
       return paths::Step::expand;
