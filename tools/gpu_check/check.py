@@ -13,7 +13,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from gpu_jobs import JOBS, Job
+from gpu_jobs import JOBS, Case, Job
+from numpy.typing import NDArray
 
 HERE = Path(__file__).resolve().parent
 # cuBLAS is not in the bundle. The toolkit has it, and so do the packages that come with PyTorch.
@@ -60,20 +61,28 @@ def time_peer(peer: Callable[[], torch.Tensor]) -> tuple[float, torch.Tensor]:
     return time.perf_counter() - start, answer
 
 
-def benchmark_row(job: Job, device: str, scale: float) -> Row:
-    case = job.prepare(max(50, int(job.size * scale)), "cuda" if device == "gpu" else "cpu")
+def run_ours(name: str, device: str, case: Case) -> tuple[float, NDArray[np.float64]]:
+    """The seconds and the answer."""
     with tempfile.TemporaryDirectory() as folder:
         case.numbers.astype(np.float64).tofile(f"{folder}/input")
-        command = [str(HERE / "bin/gpu_bench"), job.name, device, folder]
-        done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True)
-        if done.returncode != 0:
-            return job.name, False, done.stderr.strip()
-        seconds = json.loads(done.stdout)["seconds"]
-        ours = np.fromfile(f"{folder}/answer")
+        command = [str(HERE / "bin/gpu_bench"), name, device, folder]
+        done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=True)
+        return json.loads(done.stdout)["seconds"], np.fromfile(f"{folder}/answer")
+
+
+def benchmark_row(job: Job, device: str, scale: float) -> Row:
+    case = job.prepare(max(50, int(job.size * scale)), "cuda" if device == "gpu" else "cpu")
+    try:
+        seconds, ours = run_ours(job.name, device, case)
+        on_cpu = None if case.peers else run_ours(job.name, "cpu", case)
+    except subprocess.CalledProcessError as error:
+        return job.name, False, error.stderr.strip()
 
     speed = f"{seconds * 1e3:.1f} ms, {case.work / seconds / 1e9:.1f} G {job.unit}/s"
-    if not case.peers:
-        return job.name, True, speed
+    if on_cpu is not None:
+        if not np.allclose(ours, on_cpu[1], rtol=job.tolerance, atol=0):
+            return job.name, False, "the answer differs from the CPU's"
+        return job.name, True, f"{speed}, {on_cpu[0] / seconds:.1f}x the CPU"
     times = {}
     for name, peer in case.peers.items():
         try:

@@ -178,6 +178,22 @@ Prepared prepare_smacof(const Context& context, std::span<const double> numbers)
   };
 }
 
+/// `numbers` has a row of first point, second point and distance for each pair.
+Prepared prepare_sparse_smacof(const Context& context, std::span<const double> numbers) {
+  std::vector<WeightedPair> pairs;
+  std::size_t points = 0;
+  for (std::size_t row = 0; row < numbers.size(); row += 3) {
+    pairs.push_back({static_cast<std::uint32_t>(numbers[row]),
+                     static_cast<std::uint32_t>(numbers[row + 1]), numbers[row + 2]});
+    points = std::max<std::size_t>(points, pairs.back().first + 1);
+  }
+  SmacofOptions options{.steps = 250, .extrapolate = false};
+  options.start = collect(indices_below(points * options.dimensions),
+                          [](double index) { return std::sin(index * index); });
+  return
+      [=] { return std::vector{smacof(context, DistanceList{pairs, points}, options).stress()}; };
+}
+
 Prepared prepare_mixtures(const Context& context, std::span<const double> numbers) {
   constexpr std::size_t lengths = 50;
   std::vector<Arrivals> arrivals;
@@ -195,6 +211,9 @@ Prepared prepare(const std::string& job, const Context& context, std::span<const
   }
   if (job == "smacof") {
     return prepare_smacof(context, numbers);
+  }
+  if (job == "smacof_sparse") {
+    return prepare_sparse_smacof(context, numbers);
   }
   if (job == "mixtures") {
     return prepare_mixtures(context, numbers);

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 @dataclass
 class Case:
+    """With no peers, the answer and the time are held against our own on the CPU."""
+
     numbers: NDArray[np.float64]
     work: float
     peers: dict[str, Callable[[], torch.Tensor]]
@@ -99,7 +101,7 @@ def bootstrap_case(resamples: int, device: str) -> Case:
 
 
 def street_case(side: int, device: str) -> Case:
-    """A square grid of streets with a zone at every corner. PyTorch has no peer for this."""
+    """A square grid of streets with a zone at every corner."""
     return Case(np.array([side], float), side**4, {})
 
 
@@ -110,8 +112,18 @@ def smacof_case(count: int, device: str) -> Case:
     return Case(points, 4 * 1000 * count**2, peers)
 
 
+def sparse_smacof_case(count: int, device: str) -> Case:
+    """250 steps, with 40 pairs a point."""
+    random = np.random.default_rng(1)
+    points = random.normal(size=(count, 12))
+    first = np.arange(count).repeat(20)
+    second = (first + random.integers(1, count, len(first))) % count
+    distances = np.linalg.norm(points[first] - points[second], axis=1)
+    return Case(np.column_stack([first, second, distances]), 250 * len(first), {})
+
+
 def mixture_case(stations: int, device: str) -> Case:
-    """Three components from 56 starts. The answer is checked against the CPU's alone."""
+    """Three components from 56 starts."""
     random = np.random.default_rng(1)
     means = random.uniform(2, 30, (stations, 4)).repeat(500, axis=1)
     counts = [np.bincount(row, minlength=99)[1:51] for row in random.poisson(means)]
@@ -128,6 +140,7 @@ JOBS = [
     Job("simulate", 5000, simulation_case, "10x", "walks", tolerance=0.01),
     Job("bootstrap", 1_000_000, bootstrap_case, "2x and 100 ms", "resamples", tolerance=0.01),
     Job("smacof", 30_000, smacof_case, "5x and 2000 G", "bytes", tolerance=1e-3),
+    Job("smacof_sparse", 50_000, sparse_smacof_case, "none", tolerance=1e-3),
     Job("mixtures", 5000, mixture_case, "none", "fits"),
     Job("network", 200, street_case, "none"),
 ]
