@@ -1,6 +1,7 @@
 import _thread
 import inspect
 import pickle
+import signal
 import threading
 import time
 from datetime import timedelta
@@ -165,20 +166,28 @@ def test_smacof_returns_its_points():
     assert list(named.coordinates["id"]) == list(frame.index)
 
 
-def test_a_long_job_lets_other_threads_run_and_stops_on_ctrl_c():
+@pytest.fixture
+def ctrl_c_after():
+    """A shell's background jobs ignore SIGINT, and Python then installs no handler of its own."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda seconds: threading.Timer(seconds, _thread.interrupt_main).start()
+    signal.signal(signal.SIGINT, inherited)
+
+
+def test_a_long_job_lets_other_threads_run_and_stops_on_ctrl_c(ctrl_c_after):
     places = np.random.default_rng(1).normal(0, 9000, (2, 2_000_000))
     zones = {"x": places[0], "y": places[1], "population": np.ones(2_000_000)}
     started = time.monotonic()
-    threading.Timer(1, _thread.interrupt_main).start()
+    ctrl_c_after(1)
     with pytest.raises(KeyboardInterrupt):
         package.ties(zones, speed="v2", budget="1h", device="cpu")
     assert time.monotonic() - started < 120
 
 
-def test_ctrl_c_stops_a_partition_that_would_take_many_minutes():
+def test_ctrl_c_stops_a_partition_that_would_take_many_minutes(ctrl_c_after):
     ends = np.random.default_rng(1).integers(0, 400_000, (2, 1_500_000))
     started = time.monotonic()
-    threading.Timer(3, _thread.interrupt_main).start()
+    ctrl_c_after(3)
     with pytest.raises(KeyboardInterrupt):
         package.communities({"town": {"source": ends[0], "target": ends[1]}})
     assert time.monotonic() - started < 120
