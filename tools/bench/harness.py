@@ -43,6 +43,10 @@ def first_total(summary: dict[str, Any]) -> dict[str, float]:
     return {"total_ties": summary["budgets"][0]["total_ties"]}
 
 
+def picking(*keys: str) -> Callable[[dict[str, Any]], dict[str, Any]]:
+    return lambda summary: {key: summary[key] for key in keys}
+
+
 @dataclass
 class Contest:
     """`arguments` are ours. `answer` picks from our summary what the peers must also report.
@@ -61,7 +65,7 @@ def python(script: Path | str, *arguments: str | Path | float) -> Words:
     return [sys.executable, script, *arguments]
 
 
-def peer_command(module: str, *arguments: str | Path) -> Words:
+def peer_command(module: str, *arguments: str | Path | float) -> Words:
     return python("-m", f"bench.peers.{module}", *arguments)
 
 

@@ -19,13 +19,10 @@ from bench.harness import (
     measure,
     our_command,
     peer_command,
+    picking,
 )
 
 FLOWS, SEOUL = SHARED / "data/flows", SHARED / "data/metro/seoul_2012"
-
-
-def picking(*keys: str) -> Callable[[dict[str, Any]], dict[str, Any]]:
-    return lambda summary: {key: summary[key] for key in keys}
 
 
 def dense(points: int, dtype: str = "f8", target: str = "") -> Contest:
@@ -39,25 +36,27 @@ def dense(points: int, dtype: str = "f8", target: str = "") -> Contest:
     return Contest([*arguments, "--no-extrapolation"], [peer], tolerance, picking("stress"))
 
 
-def counties() -> Contest:
+def embedding(arguments: Words) -> Contest:
     """Extrapolation, which the peers leave out, takes some per cent off the stress."""
-    folder = FLOWS / "us-counties"
-    arguments: Words = ["embed", "--flows", folder / "flows.csv", "--nodes", folder / "nodes.csv"]
     measure(our_command(arguments))
-    kept = shutil.copytree(SCRATCH / "out", SCRATCH / "counties", dirs_exist_ok=True)
+    kept = shutil.copytree(SCRATCH / "out", SCRATCH / "embedded", dirs_exist_ok=True)
     peers = [
         Peer(name, peer_command("manifold", "steps", name, kept), what)
-        for name, what in [
-            ("numpy", "its steps alone; target 2x"),
-            ("scipy", "given our localities"),
-        ]
+        for name, what in [("numpy", "its steps alone"), ("scipy", "given our localities")]
     ]
     return Contest(arguments, peers, 0.08, picking("stress"))
 
 
+def counties() -> Contest:
+    folder = FLOWS / "us-counties"
+    return embedding(["embed", "--flows", folder / "flows.csv", "--nodes", folder / "nodes.csv"])
+
+
 def flows(nodes: int) -> Contest:
     table = generated(f"flows-{nodes}.csv", partial(made_up.flows, nodes))
-    return Contest(["embed", "--flows", table], [])
+    arguments: Words = ["embed", "--flows", table]
+    # The peers hold several N x N matrices.
+    return embedding(arguments) if nodes <= 10_000 else Contest(arguments, [])
 
 
 def locate(visits: Path, sites: int) -> Contest:

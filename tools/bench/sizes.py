@@ -2,9 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
+
+import numpy as np
 
 from bench import made_up
-from bench.harness import Contest, Peer, Words, generated, shared_peer
+from bench.harness import (
+    SCRATCH,
+    Contest,
+    Peer,
+    Words,
+    generated,
+    peer_command,
+    picking,
+    shared_peer,
+)
+from bench.scenarios import both_totals
+from bench.surrogates import simulation
 
 
 def city(zones: int) -> Words:
@@ -21,22 +35,32 @@ def ties(zones: int, minutes: int = 30) -> Contest:
 
 def compare(zones: int) -> Contest:
     faster = generated(f"faster-{zones}.csv", partial(made_up.times, zones, pace=0.9))
-    return Contest(["compare", *city(zones), "--scenario-times", faster, "--budget", "30min"], [])
+    files = city(zones)
+    peer = Peer("numba", peer_command("tables", "compare", files[1], files[3], faster, "30"))
+    arguments: Words = ["compare", *files, "--scenario-times", faster, "--budget", "30min"]
+    return Contest(arguments, [peer], answer=both_totals)
+
+
+def last_row(_summary: dict[str, Any]) -> dict[str, Any]:
+    return {"last_row": np.load(SCRATCH / "matrix.npy", mmap_mode="r")[-1].tolist()}
 
 
 def matrix(zones: int) -> Contest:
-    return Contest(["matrix", *city(zones), "--write", "probabilities"], [])
+    files = city(zones)
+    peer = Peer("numba", peer_command("tables", "matrix", files[1], files[3]))
+    return Contest(["matrix", *files, "--write", "probabilities"], [peer], 1e-6, last_row)
 
 
 def simulate(people: int) -> Contest:
-    arguments: Words = ["simulate", "--people", people, "--layout", "centres:4:3km"]
-    return Contest([*arguments, "--speed", "v1", "--budget", "40min"], [])
+    return simulation(people, "centres:4:3km", "v1", 40, 30)
 
 
 def fit(cities: int) -> Contest:
     curves = generated(f"curves-{cities}.csv", partial(made_up.curves, cities))
     table = generated(f"cities-{cities}.csv", partial(made_up.indicators, cities))
-    return Contest(["fit", "--curves", curves, "--cities", table, "--indicator", "gdp"], [])
+    arguments: Words = ["fit", "--curves", curves, "--cities", table, "--indicator", "gdp"]
+    peer = Peer("numpy", peer_command("bootstrap", "gdp", curves, table))
+    return Contest(arguments, [peer], answer=picking("budget_min", "r2"))
 
 
 JOBS: dict[str, Callable[[], Contest]] = {

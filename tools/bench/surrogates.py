@@ -1,9 +1,10 @@
 """Simulation and the bootstrap. Peers draw their own numbers, so they agree only statistically."""
 
+import math
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from bench.harness import (
     CITIES,
@@ -15,19 +16,9 @@ from bench.harness import (
     measure,
     our_command,
     peer_command,
+    picking,
 )
 
-CITY: Words = [
-    "simulate",
-    "--people",
-    5000,
-    "--layout",
-    "gaussian:6km",
-    "--speed",
-    "v2",
-    "--budget",
-    "1h",
-]
 METROS = CITIES / "us-metros"
 
 
@@ -36,26 +27,19 @@ def keep_output(arguments: Words, name: str, path: Path) -> None:
     shutil.copy(SCRATCH / "out" / name, path)
 
 
-def write_people(path: Path) -> None:
-    keep_output(CITY, "people.csv", path)
-
-
-def simulated_mean(summary: dict[str, Any]) -> dict[str, Any]:
-    return {"simulated_mean": summary["simulated_mean"]}
-
-
-def simulation() -> Contest:
-    people = generated("people.csv", write_people)
-    peers = [
-        Peer("numpy", peer_command("simulation", "numpy", people), "target 20x"),
-        Peer("numba", peer_command("simulation", "numba", people), "target 3x"),
-    ]
-    return Contest([*CITY, "--replicates", 1000], peers, 3e-3, simulated_mean)
+def simulation(people: int, layout: str, speed: str, minutes: int, replicates: int) -> Contest:
+    city: Words = ["simulate", "--people", people, "--layout", layout, "--speed", speed]
+    city = [*city, "--budget", f"{minutes}min"]
+    homes = generated(f"people-{people}.csv", partial(keep_output, city, "people.csv"))
+    words: Words = [homes, speed, minutes, replicates]
+    peers = [Peer(name, peer_command("simulation", name, *words)) for name in ("numpy", "numba")]
+    tolerance = 5 / math.sqrt(people * replicates)
+    return Contest([*city, "--replicates", replicates], peers, tolerance, picking("simulated_mean"))
 
 
 def validation() -> Contest:
     peer = Peer("numpy", peer_command("simulation", "validate"), "target 10x")
-    return Contest(["simulate", "--validate"], [peer], 5e-3, simulated_mean)
+    return Contest(["simulate", "--validate"], [peer], 5e-3, picking("simulated_mean"))
 
 
 def write_curves(path: Path) -> None:
@@ -73,13 +57,13 @@ def bootstrap() -> Contest:
         *("--per", "land_area_sqmi", "--bootstrap", 1_000_000),
     ]
     peer = Peer(
-        "numpy", peer_command("bootstrap", "numpy", curves, cities), "target 2x, under 300 MB"
+        "numpy", peer_command("bootstrap", "hiv", curves, cities), "target 2x, under 300 MB"
     )
-    return Contest(arguments, [peer], 0.025, lambda fit: {"interval_min": fit["interval_min"]})
+    return Contest(arguments, [peer], 0.025, picking("interval_min"))
 
 
 JOBS: dict[str, Callable[[], Contest]] = {
-    "simulate": simulation,
+    "simulate": partial(simulation, 5000, "gaussian:6km", "v2", 60, 1000),
     "validate": validation,
     "bootstrap": bootstrap,
 }

@@ -10,11 +10,11 @@ import numpy as np
 from bench.peers import common
 from bench.peers.common import Array
 
-SPEEDS = [
-    [4.0, 4.8, 5.8, 6.9, 8.3, 10.0, 11.9, 14.3],
-    common.V2,
-    [4.0, 6.4, 10.2, 16.4, 26.2, 41.9, 67.1, 107.4],
-]
+SPEEDS = {
+    "v1": [4.0, 4.8, 5.8, 6.9, 8.3, 10.0, 11.9, 14.3],
+    "v2": common.V2,
+    "v3": [4.0, 6.4, 10.2, 16.4, 26.2, 41.9, 67.1, 107.4],
+}
 RANDOM = np.random.default_rng(1)
 
 
@@ -70,19 +70,17 @@ def mean_with_numba(rows: list[Array], replicates: int) -> float:
     )
 
 
-def one_city(path: str) -> dict[str, Any]:
-    rows = sorted_rows(np.loadtxt(path, delimiter=",", skiprows=1)[:, 1:] / 1000, common.V2, 3600)
-    return {
-        "simulated_mean": (mean_with_numba if sys.argv[1] == "numba" else mean_with_numpy)(
-            rows, 1000
-        )
-    }
+def one_city(path: str, speed: str, minutes: str, replicates: str) -> dict[str, Any]:
+    km = np.loadtxt(path, delimiter=",", skiprows=1)[:, 1:] / 1000
+    rows = sorted_rows(km, SPEEDS[speed], 60 * int(minutes))
+    mean_with = mean_with_numba if sys.argv[1] == "numba" else mean_with_numpy
+    return {"simulated_mean": mean_with(rows, int(replicates))}
 
 
 def validate() -> dict[str, Any]:
     total = 0.0
     for people, spread, speeds, hours in itertools.product(
-        (300, 500, 800, 1200), (0, 3, 6, 9, 12), SPEEDS, (1, 2)
+        (300, 500, 800, 1200), (0, 3, 6, 9, 12), SPEEDS.values(), (1, 2)
     ):
         km = RANDOM.normal(0, spread, (people, 2)) if spread else RANDOM.uniform(0, 45, (people, 2))
         total += mean_with_numpy(sorted_rows(km, speeds, 3600 * hours), 30)
