@@ -28,7 +28,7 @@ from cityties._inputs import (
     is_square_frame,
     is_table,
 )
-from cityties._results import Comparison, Embedding, Result, Ties
+from cityties._results import Comparison, Embedding, Matrix, Result, Ties
 
 __version__ = _core.version()
 __all__ = [
@@ -131,8 +131,8 @@ def matrix(
     """All pairs' minutes, people strictly closer, or chances of a tie, with origins as rows."""
     if "output" in options:
         raise InputError("matrix returns its array. Save that with numpy.save.")
-    result = _run(Result, "matrix", {"zones": zones, "times": times, "write": write, **options})
-    return result._capture.take_matrix().reshape(result["zones"], -1)
+    every = {"zones": zones, "times": times, "write": write, **options}
+    return _run(Matrix, "matrix", every).values
 
 
 def simulate(

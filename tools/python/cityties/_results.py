@@ -116,3 +116,11 @@ class Embedding(Result):
         """The coordinates, with a row for each point."""
         columns = self._capture.sheet("coordinates")
         return np.column_stack([columns[f"z{k + 1}"] for k in range(self.summary["dimensions"])])
+
+
+class Matrix(Result):
+    """Takes over the array of `matrix`, with no copy."""
+
+    def __init__(self, capture: _core.Capture) -> None:
+        super().__init__(capture)
+        self.values: NDArray[np.float64] = capture.take_matrix().reshape(self["zones"], -1)
