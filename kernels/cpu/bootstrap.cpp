@@ -44,6 +44,14 @@ struct Resample {
   IndicatorSums indicator{};
 };
 
+/// What a thread keeps from block to block.
+struct Workspace {
+  std::vector<std::uint32_t> counts;
+  std::array<Resample, block_resamples> block;
+  /// [resample][budget]
+  std::vector<double> r2;
+};
+
 /// The sums of one vector of budgets.
 struct VectorSums {
   HWY_INLINE VectorSums() : x(hn::Zero(Tag())), xx(x), xy(x) {}
@@ -89,15 +97,11 @@ class VectorBootstrapper final : public Bootstrapper {
   }
 
   void fit(std::uint32_t first, std::span<ResampleFit> fits) override {
-    parallel_chunks(threads_, fits.size(), 32 * block_resamples,
-                    [&](std::size_t begin, std::size_t end, std::size_t) {
-                      std::vector<Resample> block(block_resamples);
-                      std::vector<double> r2(block_resamples * padded_budgets_);
-                      for (std::size_t start = begin; start < end; start += block_resamples) {
-                        fit_block(first + start,
-                                  fits.subspan(start, std::min(block_resamples, end - start)),
-                                  block, r2);
-                      }
+    std::vector<Workspace> workspaces(threads_);
+    parallel_chunks(threads_, fits.size(), block_resamples,
+                    [&](std::size_t begin, std::size_t end, std::size_t thread) {
+                      fit_block(first + begin, fits.subspan(begin, end - begin),
+                                workspaces[thread]);
                     });
   }
 
@@ -175,9 +179,10 @@ class VectorBootstrapper final : public Bootstrapper {
     return {static_cast<std::uint32_t>(best), static_cast<float>(slope), r2[best]};
   }
 
-  void fit_block(std::uint32_t first, std::span<ResampleFit> fits, std::span<Resample> block,
-                 std::span<double> r2) const {
-    std::vector<std::uint32_t> counts(job_.cities);
+  void fit_block(std::uint32_t first, std::span<ResampleFit> fits, Workspace& workspace) const {
+    auto& [counts, block, r2] = workspace;
+    counts.resize(job_.cities);
+    r2.resize(block_resamples * padded_budgets_);
     for (std::uint32_t i = 0; i < fits.size(); ++i) {
       draw_resample(first + i, counts, block[i]);
     }
@@ -192,7 +197,7 @@ class VectorBootstrapper final : public Bootstrapper {
       }
     }
     for (std::size_t i = 0; i < fits.size(); ++i) {
-      fits[i] = choose(block[i], r2.subspan(i * padded_budgets_, job_.budgets));
+      fits[i] = choose(block[i], std::span(r2).subspan(i * padded_budgets_, job_.budgets));
     }
   }
 

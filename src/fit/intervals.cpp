@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "core/device.hpp"
+#include "core/parallel.hpp"
 #include "core/resources.hpp"
 #include "cpu/bootstrap.hpp"
 #include "cuda/gpu.hpp"
@@ -42,19 +43,21 @@ std::optional<Interval> percentile_interval(const BudgetFit& fit) {
   return Interval{minutes_at(tail_share), minutes_at(1 - tail_share)};
 }
 
-void add_profiles(const Candidates& candidates, const FitOptions& options, BudgetFit& fit) {
+void add_profiles(int threads, const Candidates& candidates, const FitOptions& options,
+                  BudgetFit& fit) {
   constexpr std::size_t most = 100;
   const std::uint32_t cities = candidates.centred().cities;
-  for (std::uint32_t resample = 0; resample < std::min(options.resamples, most); ++resample) {
+  auto& profiles = fit.resampled_profiles;
+  profiles.resize(std::min(options.resamples, most));
+  parallel_for(threads, profiles.size(), [&](std::size_t resample, std::size_t) {
     std::vector<double> counts(cities);
     for (std::uint32_t quad = 0; 4 * quad < cities; ++quad) {
       draw_cities(options.seed, resample, quad, cities,
                   [&](std::uint32_t city) { ++counts[city]; });
     }
-    if (std::vector<double> profile = candidates.profile(counts); !profile.empty()) {
-      fit.resampled_profiles.push_back(std::move(profile));
-    }
-  }
+    profiles[resample] = candidates.profile(counts);
+  });
+  std::erase(profiles, std::vector<double>());
 }
 
 /// The budgets at either end over which no city's ties change any more than all the others' do.
@@ -119,7 +122,7 @@ void add_bootstrap(const Context& context, const Candidates& candidates, const F
     }
   }
   fit.bootstrap_interval = percentile_interval(fit);
-  add_profiles(candidates, options, fit);
+  add_profiles(fitted.threads, candidates, options, fit);
 }
 
 /// With the residual variance s^2 of the best fit, the log-likelihood is -SSE / 2 s^2. A parabola

@@ -45,17 +45,19 @@ void Candidates::add(std::size_t observation, double weight, Sums& sums) const {
 Candidates::Sums Candidates::sum(std::span<const double> weights) const {
   Sums sums{.ties = std::vector<TieSums>(data_.budgets)};
   for (std::size_t observation = 0; observation < data_.cities; ++observation) {
-    add(observation, weights[observation], sums);
+    if (weights[observation] != 0) {
+      add(observation, weights[observation], sums);
+    }
   }
   return sums;
 }
 
 std::vector<double> Candidates::profile_of(const Sums& sums) const {
-  std::vector<double> r2;
-  for (const TieSums& ties : sums.ties) {
-    r2.push_back(sums.indicator.spread() > least_spread
-                     ? fit_line(ties, sums.indicator, data_.unit_slope).r2
-                     : 0);
+  std::vector<double> r2(sums.ties.size());
+  if (sums.indicator.spread() > least_spread) {
+    std::ranges::transform(sums.ties, r2.begin(), [&](const TieSums& ties) {
+      return fit_line(ties, sums.indicator, data_.unit_slope).r2;
+    });
   }
   return r2;
 }

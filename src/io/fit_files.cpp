@@ -1,5 +1,8 @@
 #include "cityties/fit_files.hpp"
 
+#include <boost/container/flat_map.hpp>
+
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -15,7 +18,15 @@ namespace {
 struct Curve {
   Input file;
   double population = 0;
-  std::map<Duration, double> ties{};
+  boost::container::flat_map<Duration, double> ties{};
+};
+
+/// A row of a file of curves.
+struct Point {
+  Duration budget;
+  double population;
+  double ties;
+  std::size_t row;
 };
 
 using Curves = std::map<std::string, Curve>;
@@ -36,21 +47,28 @@ void read_curves(const Input& file, DecimalMark decimal_mark, Curves& curves) {
   for (const io::WantedColumn& column : wanted) {
     columns.push_back(io::require_column(*table, column));
   }
-  const io::Records records(*table, {columns[0]}, {columns[1], columns[2], columns[3]});
-  const std::vector<std::string>& names = records.filled_texts(columns[0]);
+  const io::Records records(*table, {}, {columns[1], columns[2], columns[3]}, {columns[0]});
+  const auto& [names, city_of] = records.filled_codes(columns[0]);
   const std::vector<double>& people = records.amounts(columns[1]);
   const std::vector<double>& minutes = records.amounts(columns[2]);
   const std::vector<double>& ties = records.amounts(columns[3]);
+  std::vector<std::vector<Point>> points(names.size());
   for (std::size_t row = 0; row < records.size(); ++row) {
-    Curve& curve =
-        curves.try_emplace(io::composed(as_typed(names[row])), file, people[row]).first->second;
     const Duration budget(std::llround(6e7 * std::min(minutes[row], to_minutes(max_duration))));
-    if (curve.ties.try_emplace(budget, ties[row]).first->second != ties[row] ||
-        curve.population != people[row]) {
-      refuse(
-          "{}: '{}' has other figures earlier, in {}. Give each city one curve, under its own "
-          "name.",
-          records.place(columns[0], row), names[row], curve.file.string());
+    points[city_of[row]].push_back({budget, people[row], ties[row], row});
+  }
+  for (std::size_t city = 0; city < names.size(); ++city) {
+    const std::string name = io::composed(as_typed(names[city]));
+    Curve& curve = curves.try_emplace(name, file, points[city].front().population).first->second;
+    std::ranges::stable_sort(points[city], {}, &Point::budget);
+    for (const Point& point : points[city]) {
+      const auto kept = curve.ties.try_emplace(curve.ties.end(), point.budget, point.ties);
+      if (kept->second != point.ties || curve.population != point.population) {
+        refuse(
+            "{}: '{}' has other figures earlier, in {}. Give each city one curve, under its own "
+            "name.",
+            records.place(columns[0], point.row), names[city], curve.file.string());
+      }
     }
   }
 }

@@ -28,6 +28,10 @@ void append_codes(const Batch& batch, std::size_t index, Codes& codes, CodedColu
   }
 }
 
+[[noreturn]] void refuse_blank_id(const std::string& place) {
+  refuse("{}: the id is blank. Fill it in, or remove the row.", place);
+}
+
 }  // namespace
 
 Records::Records(Table& table, const std::vector<std::size_t>& text_columns,
@@ -88,25 +92,31 @@ void Records::keep(std::span<const std::uint32_t> rows) {
 const std::vector<std::string>& Records::filled_texts(std::size_t column) const {
   const std::vector<std::string>& texts = texts_[column];
   if (const auto blank = std::ranges::find(texts, ""); blank != texts.end()) {
-    refuse("{}: the id is blank. Fill it in, or remove the row.",
-           place(column, blank - texts.begin()));
+    refuse_blank_id(place(column, blank - texts.begin()));
   }
   return texts;
 }
 
-std::vector<std::uint32_t> Records::positions(std::size_t column, const IdIndex& index) const {
-  const auto& [texts, codes] = coded_[column];
-  const auto first_place_of = [&](const std::string& text) {
-    return place(column, std::ranges::find(codes, &text - texts.data()) - codes.begin());
-  };
+std::string Records::first_place(std::size_t column, std::size_t code) const {
+  const std::vector<std::uint32_t>& codes = coded_[column].codes;
+  return place(column, std::ranges::find(codes, code) - codes.begin());
+}
+
+const CodedColumn& Records::filled_codes(std::size_t column) const {
+  const std::vector<std::string>& texts = coded_[column].texts;
   if (const auto blank = std::ranges::find(texts, ""); blank != texts.end()) {
-    refuse("{}: the id is blank. Fill it in, or remove the row.", first_place_of(*blank));
+    refuse_blank_id(first_place(column, blank - texts.begin()));
   }
+  return coded_[column];
+}
+
+std::vector<std::uint32_t> Records::positions(std::size_t column, const IdIndex& index) const {
+  const auto& [texts, codes] = filled_codes(column);
   const auto stranger = std::ranges::find(texts, IdIndex::unknown,
                                           [&](const std::string& id) { return index.find(id); });
-  return pick(index.find_all(texts, stranger != texts.end() ? first_place_of(*stranger) : "",
-                             "Add them there, or correct them here."),
-              codes);
+  const std::string where =
+      stranger != texts.end() ? first_place(column, stranger - texts.begin()) : "";
+  return pick(index.find_all(texts, where, "Add them there, or correct them here."), codes);
 }
 
 Labels Records::labels(std::size_t column) const {

@@ -47,6 +47,9 @@ class Records {
   /// The column's texts. Refuses if any is blank.
   [[nodiscard]] const std::vector<std::string>& filled_texts(std::size_t column) const;
 
+  /// Refuses if any text is blank.
+  [[nodiscard]] const CodedColumn& filled_codes(std::size_t column) const;
+
   /// Of a coded column: the position of each cell among some ids. Refuses, naming them, if any is
   /// blank or not there.
   [[nodiscard]] std::vector<std::uint32_t> positions(std::size_t column,
@@ -64,6 +67,9 @@ class Records {
   [[nodiscard]] const std::vector<double>& amounts(std::size_t column) const;
 
  private:
+  /// The place of the first cell that holds a coded column's text.
+  [[nodiscard]] std::string first_place(std::size_t column, std::size_t code) const;
+
   const Table& table_;
   std::vector<std::size_t> row_numbers_;
   std::vector<std::vector<std::string>> texts_;

@@ -35,6 +35,15 @@ def test_many_indicators_in_one_call(cityties, made_up, browser):
     assert cityties.summary(FIT, "--indicator noise --slope 1")["slope"] == 1
 
 
+def test_curves_may_overlap_across_files(cityties, made_up):
+    header, *rows = (cityties.folder / "curve.csv").read_text().splitlines(keepends=True)
+    cityties.write("some.csv", header + "".join(rows[::2]))
+    cityties.write("rest.csv", header + "".join(rows[1::2] + rows[:5]))
+    split = "fit --curves some.csv --curves rest.csv --cities cities.csv"
+    fits = [cityties.summary(words, "--indicator noise")["fits"] for words in (FIT, split)]
+    assert fits[0] == fits[1]
+
+
 @pytest.mark.parametrize(
     ("name", "extra", "options", "words"),
     [
@@ -42,6 +51,7 @@ def test_many_indicators_in_one_call(cityties, made_up, browser):
         ("cities.csv", "", "--indicator output --id-column noise", "is not among the cities"),
         ("cities.csv", "c1,1,1\n", "--indicator output", "Give each city one row"),
         ("curve.csv", "c1,1000,10,5\n", "--indicator output", "has other figures earlier"),
+        ("curve.csv", ",1000,10,5\n", "--indicator output", "row 38, column 'city': the id is"),
         ("curve.csv", "c2,1000,40,5\n", "--indicator output", "the same --curve"),
         ("curve.csv", "", "--indicator output --prevalence output", "0 cities can be used"),
         ("curve.csv", "", "--indicator output --bootstrap 9999999999", "past the limit"),
