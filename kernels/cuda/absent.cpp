@@ -6,7 +6,7 @@
 namespace cityties::cuda {
 
 std::string why_unavailable() {
-  return "this build has no CUDA code, as nvcc was not found";
+  return "this build has no CUDA code, as nvcc was not found or CITYTIES_CUDA was off";
 }
 
 // NOLINTBEGIN(performance-unnecessary-value-param): the signatures are the real backend's.
