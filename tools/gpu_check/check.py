@@ -78,7 +78,7 @@ def benchmark_row(job: Job, device: str, scale: float) -> Row:
     except subprocess.CalledProcessError as error:
         return job.name, False, error.stderr.strip()
 
-    speed = f"{seconds * 1e3:.1f} ms, {case.work / seconds / 1e9:.1f} G {job.unit}/s"
+    speed = f"{seconds * 1e3:.1f} ms, {case.work / seconds / 1e9:.4g} G {job.unit}/s"
     if on_cpu is not None:
         if not np.allclose(ours, on_cpu[1], rtol=job.tolerance, atol=0):
             return job.name, False, "the answer differs from the CPU's"
