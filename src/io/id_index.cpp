@@ -90,6 +90,10 @@ void IdIndex::refuse_unknown(const std::string& place, std::span<const std::stri
          likely_cause(strangers.front(), ids_, remedy));
 }
 
+void refuse_blank_id(const std::string& place) {
+  refuse("{}: the id is blank. Fill it in, or remove the row.", place);
+}
+
 std::string quote_some(std::span<const std::string> texts, std::size_t most) {
   constexpr std::size_t longest = 60;
   std::string list;

@@ -57,6 +57,8 @@ class IdIndex {
   boost::unordered_flat_map<std::string_view, std::uint32_t> positions_;
 };
 
+[[noreturn]] void refuse_blank_id(const std::string& place);
+
 /// "'a', 'b', 'c'", with how many more there are past the first `most`.
 std::string quote_some(std::span<const std::string> texts, std::size_t most = 3);
 

@@ -28,10 +28,6 @@ void append_codes(const Batch& batch, std::size_t index, Codes& codes, CodedColu
   }
 }
 
-[[noreturn]] void refuse_blank_id(const std::string& place) {
-  refuse("{}: the id is blank. Fill it in, or remove the row.", place);
-}
-
 }  // namespace
 
 Records::Records(Table& table, const std::vector<std::size_t>& text_columns,

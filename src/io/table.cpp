@@ -30,7 +30,7 @@ void Batch::positions(std::size_t column, const IdIndex& index,
     }
   }
   if (strangers.front().empty()) {
-    refuse("{}: the id is blank. Fill it in, or remove the row.", place(column, first));
+    refuse_blank_id(place(column, first));
   }
   index.refuse_unknown(place(column, first), strangers);
 }
