@@ -15,9 +15,10 @@ BLOCK = 250
 def read_curves(path: str, ids: pyarrow.ChunkedArray) -> tuple[Array, Array, Array]:
     """The budgets, and the people and ties of the cities `ids` as [city][budget]."""
     curves = pyarrow.csv.read_csv(path)
-    curves = curves.filter(pyarrow.compute.is_in(curves["city"], ids))
+    curves = curves.append_column("row", pyarrow.compute.index_in(curves["city"], ids))
+    curves = curves.drop_columns("city").drop_null()
     budgets = np.sort(curves["budget_min"].unique().to_numpy())
-    rows = pyarrow.compute.index_in(curves["city"], ids).to_numpy()
+    rows = curves["row"].to_numpy()
     columns = budgets.searchsorted(curves["budget_min"].to_numpy())
     people, ties = np.empty((2, len(ids), len(budgets)))
     people[rows, columns] = curves["population"].to_numpy()
