@@ -3,7 +3,9 @@ add_library(cityties_topics OBJECT
   communities/modularity.cpp
   communities/virtual_cities.cpp
   core/algebra.cpp
+  core/allocation.cpp
   core/device.cpp
+  core/doubts.cpp
   core/duration.cpp
   core/fingerprint.cpp
   core/plugin.cpp
@@ -62,8 +64,10 @@ add_library(cityties_topics OBJECT
   travel/points.cpp
   travel/residents.cpp
   travel/selection.cpp
+  travel/single_rows.cpp
   travel/source.cpp
   travel/speed_model.cpp
+  travel/station_access.cpp
   travel/stored_matrix.cpp
   travel/survey.cpp
   travel/time_scale.cpp)
@@ -96,47 +100,72 @@ add_plugin(highs FOR cityties_engine HEADER interfaces/highs_c_api.h SOURCES loc
 add_plugin(igraph FOR cityties_engine HEADER igraph.h SOURCES communities/igraph_plugin.cpp)
 
 add_library(cityties_io STATIC
-  io/arrow_batch.cpp
-  io/calendar.cpp
-  io/columns.cpp
-  io/csv_batch.cpp
-  io/csv_layout.cpp
-  io/csv_table.cpp
-  io/csv_writer.cpp
-  io/fit_files.cpp
-  io/flow_files.cpp
-  io/geojson.cpp
-  io/id_index.cpp
-  io/joined_zones.cpp
-  io/journey_files.cpp
-  io/lines.cpp
-  io/long_table.cpp
-  io/memory_table.cpp
-  io/network.cpp
-  io/node_pairs.cpp
-  io/npy.cpp
-  io/numbers.cpp
-  io/omx.cpp
-  io/output.cpp
-  io/parquet_table.cpp
-  io/parquet_writer.cpp
-  io/places.cpp
-  io/records.cpp
-  io/router_json.cpp
-  io/sheet.cpp
-  io/social_files.cpp
-  io/square_table.cpp
-  io/table.cpp
-  io/text_blocks.cpp
-  io/times.cpp
-  io/unicode.cpp
-  io/zones.cpp)
+  io/formats/arrow_batch.cpp
+  io/formats/arrow_table.cpp
+  io/formats/csv_batch.cpp
+  io/formats/csv_layout.cpp
+  io/formats/csv_table.cpp
+  io/formats/foreign_formats.cpp
+  io/formats/gis_table.cpp
+  io/formats/id_index.cpp
+  io/formats/memory_table.cpp
+  io/formats/npy.cpp
+  io/formats/numbers.cpp
+  io/formats/parquet_table.cpp
+  io/formats/source.cpp
+  io/formats/table.cpp
+  io/formats/table_folder.cpp
+  io/formats/text_blocks.cpp
+  io/formats/text_rows.cpp
+  io/formats/unicode.cpp
+  io/formats/workbook_table.cpp
+  io/output/csv_writer.cpp
+  io/output/geojson_writer.cpp
+  io/output/npy_writer.cpp
+  io/output/output_folder.cpp
+  io/output/parquet_writer.cpp
+  io/output/result_folder.cpp
+  io/output/sheet.cpp
+  io/readers/calendar.cpp
+  io/readers/changed_times.cpp
+  io/readers/column_names.cpp
+  io/readers/columns.cpp
+  io/readers/fit_files.cpp
+  io/readers/flow_files.cpp
+  io/readers/id_checks.cpp
+  io/readers/id_columns.cpp
+  io/readers/joined_zones.cpp
+  io/readers/journey_files.cpp
+  io/readers/lines.cpp
+  io/readers/links.cpp
+  io/readers/long_table.cpp
+  io/readers/matrix_checks.cpp
+  io/readers/network.cpp
+  io/readers/network_checks.cpp
+  io/readers/node_pairs.cpp
+  io/readers/omx.cpp
+  io/readers/pair_files.cpp
+  io/readers/place_checks.cpp
+  io/readers/places.cpp
+  io/readers/records.cpp
+  io/readers/roles.cpp
+  io/readers/router_json.cpp
+  io/readers/social_files.cpp
+  io/readers/square_table.cpp
+  io/readers/times.cpp
+  io/readers/zones.cpp)
 target_link_libraries(cityties_io
   PUBLIC cityties_engine
   PRIVATE "$<BUILD_INTERFACE:cityties_internal;Boost::headers;nlohmann_json::nlohmann_json>"
           Arrow::arrow_shared Parquet::parquet_shared fmt::fmt OpenMP::OpenMP_CXX utf8proc::utf8proc)
 add_library(cityties::io ALIAS cityties_io)
 
-add_plugin(hdf5 FOR cityties_io HEADER hdf5.h SOURCES io/hdf5_plugin.cpp)
+add_plugin(hdf5 FOR cityties_io HEADER hdf5.h SOURCES io/formats/hdf5_plugin.cpp)
 add_plugin(gdal FOR cityties_io HEADER gdal_priv.h
-  SOURCES io/gdal/features.cpp io/gdal/plugin.cpp io/gdal/projection.cpp io/gdal/raster.cpp)
+  SOURCES io/formats/gdal/features.cpp
+          io/formats/gdal/geopackage.cpp
+          io/formats/gdal/plugin.cpp
+          io/formats/gdal/projection.cpp
+          io/formats/gdal/raster.cpp
+          io/formats/gdal/session.cpp
+          io/formats/gdal/workbook.cpp)

@@ -9,6 +9,7 @@ target_link_libraries(cityties_test_settings INTERFACE
 # Compiled once, then linked with each GPU backend: the real one, the emulated ones, and none.
 add_library(engine_cases OBJECT
   communities/communities_test.cpp
+  core/allocation_test.cpp
   core/duration_test.cpp
   fit/fit_test.cpp
   locate/locate_test.cpp

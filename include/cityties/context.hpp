@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cityties/cluster.hpp"
 #include "cityties/duration.hpp"
@@ -18,12 +19,21 @@ enum class Device : std::uint8_t {
   gpu,  ///< An error where there is none.
 };
 
+/// Kinds of input that are most likely a mistake, and are refused unless they are accepted.
+enum class Doubt : std::uint8_t {
+  ids,      ///< Ids that may be one written in two ways, or labels that may be row numbers.
+  totals,   ///< A row that may be the total of the others.
+  places,   ///< A place at 0, 0, or one that a router moved far.
+  one_way,  ///< Links or times that seem to be given in one direction only.
+  times,    ///< Times that seem to be a marker, a length, or in another unit.
+};
+
 /// Where an operation runs and what it may use. Every device and thread count gives the same bits.
 struct Context {
   Device device = Device::automatic;
   /// 0 uses every core this process may run on.
   int threads = 0;
-  /// Host memory that a job may use; 0 allows all of the machine's.
+  /// Host memory that a job may use; 0 allows all that the machine, container or Slurm job has.
   std::size_t memory_bytes = 0;
   /// Repeats each tie count on the CPU, and throws DeviceError if the two differ.
   bool verify = false;
@@ -38,6 +48,8 @@ struct Context {
   std::function<void(std::string_view text)> note{};
   /// Hears what the user should know before trusting a result.
   std::function<void(std::string_view text)> warn{};
+  /// These draw a warning instead of a refusal.
+  std::vector<Doubt> accepted{};
 };
 
 /// Why Device::gpu cannot be used here; empty if it can.

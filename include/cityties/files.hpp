@@ -43,19 +43,25 @@ enum class Need : std::uint8_t {
 };
 
 struct ZoneFileOptions {
+  /// "none" numbers the rows from 1.
   std::string id_column{};
+  /// For read_geometry, where that file calls the ids something else.
+  std::string geometry_id_column{};
   std::string population_column{};
   std::string area_column{};
   /// Rows that are blank in this column are skipped.
   std::string city_column{};
   std::string group_column{};
   std::string opportunities_column{};
+  bool blank_opportunities_are_zero = false;
   PlaceOptions places{};
   /// Sums a raster's pixels in squares of this side.
   std::size_t coarsen = 1;
   bool needs_population = true;
   bool needs_area = false;
   Need needs_places = Need::no;
+  /// Whether read_geometry will follow, whose file may be the one with the named coordinates.
+  bool has_geometry_file = false;
   DecimalMark decimal_mark = DecimalMark::detect;
 };
 
@@ -65,6 +71,11 @@ struct Labels {
   /// Numbers by value, then other names in order.
   std::vector<std::string> names{};
   std::vector<std::uint32_t> of{};
+};
+
+struct IdColumn {
+  std::string name;
+  std::vector<std::string> ids;
 };
 
 /// What was not needed is empty.
@@ -84,9 +95,15 @@ struct Zones {
   /// The ids of all the file's rows, skipped ones too, and which of them each zone is.
   std::vector<std::string> file_ids{};
   std::vector<std::uint32_t> file_rows{};
+  /// The name of the ids' column, and other columns that may hold the ids instead. A file that fits
+  /// one of those as well is refused.
+  std::string id_column{};
+  std::vector<IdColumn> other_ids{};
+  /// As WKT, of the layer that gave the places, if it names one.
+  std::string coordinate_system{};
 };
 
-/// Reads CSV, gzipped CSV, Parquet, GeoJSON, a GeoPackage, a Shapefile, a workbook or a GeoTIFF.
+/// Reads CSV, Parquet, GeoParquet, GeoJSON, a GeoPackage, a Shapefile, a workbook or a GeoTIFF.
 Zones read_zones(const Context& context, const Input& file, const ZoneFileOptions& options = {});
 
 /// Adds the zones' places from a table, or their outlines from a GIS layer, by id. Outlines also
@@ -113,9 +130,9 @@ struct PairColumnOptions {
 struct TimesFileOptions {
   PairColumnOptions columns{};
   /// For an OMX file, the time column is a matrix or a sum such as "(IVT + 2 * WAIT) / 100", and
-  /// this is the list of its zones. Many zeros between zones are refused unless they are said to be
-  /// times.
+  /// this is the list of its zones.
   std::string lookup{};
+  /// Many zeros between zones are refused unless they are said to be times.
   bool zeros_are_times = false;
   /// Of a table with a column of percentiles, as Conveyal writes.
   std::optional<double> percentile{};
@@ -124,8 +141,15 @@ struct TimesFileOptions {
   /// Whether inhabited zones that are never an origin are a surrounding buffer, or a fault.
   bool allow_buffer = false;
   /// If pairs are missing and this is past the largest time, the router may have cut the matrix
-  /// off, and it is refused. Leave it 0 to take missing pairs as having no way.
+  /// off, and it is refused.
   Duration longest_budget{};
+  /// Says that pairs with no time have no way, however many they are and whatever the budget.
+  bool missing_is_unreachable = false;
+  /// Passes over the ids that are not zones, instead of refusing them.
+  bool zones_are_subset = false;
+  /// An option that has no effect on the file is refused, unless other files are read with these
+  /// options too. It is then listed in TimesFile::unused_options.
+  bool shared_with_other_files = false;
 };
 
 struct TimesFile {
@@ -133,6 +157,7 @@ struct TimesFile {
   /// The zones that no time starts from: TieOptions::buffer_zones if a buffer is allowed, and
   /// otherwise empty zones.
   std::vector<std::uint32_t> never_origins{};
+  std::vector<std::string> unused_options{};
 };
 
 /// Reads a long table (CSV, gzipped CSV, Parquet, or a folder of them), a square CSV, OMX, the JSON
@@ -140,20 +165,32 @@ struct TimesFile {
 TimesFile read_times(const Context& context, const Input& path, const Zones& zones,
                      const TimesFileOptions& options = {});
 
+/// Refuses times that were read to take the place of `base`, if they seem to be in another unit or
+/// lack pairs that `base` has within the longest budget.
+void check_changed_times(const Context& context, const TravelTimes& base, const Input& file,
+                         const StoredTimes& changed, const Zones& zones,
+                         const TimesFileOptions& options = {});
+
 struct NetworkFileOptions {
   /// A table of ids and coordinates, if there is one.
   Input nodes{};
   PairColumnOptions columns{};
   PlaceOptions places{};
+  /// Every link runs both ways, whatever a column of directions says.
+  bool two_way = false;
+  /// As in TimesFileOptions.
+  bool shared_with_other_files = false;
 };
 
 struct NetworkFile {
   Input file;
   Network network{};
   std::vector<std::string> node_ids{};
+  std::vector<std::string> unused_options{};
 };
 
-/// Reads one-way links, such as an OSMnx export. Nodes' places must be of the zones' kind.
+/// Reads links, which are one-way unless a column `oneway` or `directed` says otherwise. Nodes'
+/// places must be of the zones' kind.
 NetworkFile read_network(const Context& context, const Input& links, const Zones& zones,
                          const NetworkFileOptions& options = {});
 
@@ -178,9 +215,10 @@ struct LineFileOptions {
   std::optional<Duration> unit{};
   PlaceOptions places{};
   DecimalMark decimal_mark = DecimalMark::detect;
+  bool two_way = false;
 };
 
-/// Reads tables of one-way links between stations.
+/// Reads tables of links between stations, whose directions are as for a network.
 RailLines read_lines(const Context& context, std::span<const Input> lines, const Zones& zones,
                      const LineFileOptions& options);
 

@@ -34,8 +34,6 @@ struct Array {
 
 struct MemoryTable {
   std::shared_ptr<const void> batches;
-  /// [row], or empty.
-  std::vector<Outline> outlines{};
 };
 
 /// What a reader reads: a file or folder, or a table or array in memory.
@@ -43,14 +41,15 @@ class Input {
  public:
   Input() = default;
 
-  /// `layer` picks one of a GeoPackage's layers or a workbook's sheets.
+  /// `layer` picks a GeoPackage's layer, a workbook's sheet, a raster's band or an OMX file's
+  /// matrix.
   template <std::convertible_to<std::filesystem::path> Path>
   Input(const Path& file, std::string layer = {}) : path_(file), layer_(std::move(layer)) {}
 
   /// These take a name for messages, and copy no values. The stream is read to its end and
-  /// released.
+  /// released; a column of GeoArrow's WKB in it gives the rows their shapes.
   Input(const std::string& name, Array array);
-  Input(const std::string& name, ArrowArrayStream& stream, std::vector<Outline> outlines = {});
+  Input(const std::string& name, ArrowArrayStream& stream);
 
   [[nodiscard]] bool empty() const { return path_.empty(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

@@ -25,9 +25,13 @@ struct NetworkColumns {
   /// Of the table of pairs: origin and destination, user and place, or two friends.
   std::string first{};
   std::string second{};
-  /// Its flows, distances or counts.
+  /// Its flows, distances or counts. Where counts are optional, "none" says that there are none.
   std::string amount{};
   DecimalMark decimal_mark = DecimalMark::detect;
+  /// Of distances or of ties; "none" says that there are none.
+  std::string weight{};
+  /// Of flows, which are added up over all days. Its name, or "none", says that this is meant.
+  std::string day{};
 };
 
 struct NodeTable {

@@ -41,6 +41,17 @@ struct MatrixView {
   std::shared_ptr<const void> owner{};
 };
 
+/// Which times one zone has.
+struct ZoneTimes {
+  bool to_others = false;
+  bool from_others = false;
+  bool to_itself = false;
+  /// Trips to and from other zones that take no time. Past 511 zones, the second is estimated from
+  /// a sample of the origins.
+  std::uint32_t zeros_to_others = 0;
+  std::uint32_t zeros_from_others = 0;
+};
+
 /// Supplied times, and what a pass over them found.
 struct StoredTimes {
   TravelTimes times;
@@ -50,6 +61,9 @@ struct StoredTimes {
   /// Zones that have no time to themselves, which is then 0.
   std::uint64_t own_times_missing = 0;
   Duration largest{};
+  /// The same as it was supplied, in the times' own unit.
+  double largest_value = 0;
+  std::vector<ZoneTimes> by_zone{};
 };
 
 /// A fault in the time of one pair, for callers that know the zones' names.

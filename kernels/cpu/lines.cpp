@@ -88,6 +88,13 @@ class RailReader final : public RowReader {
       columns = {columns.end, std::min(destinations.end, (tile + 1) * rail_tile)};
       write_tile(origins.size(), columns, columns.begin - destinations.begin, width, longest);
     }
+    // A zone's time to itself never changes.
+    for (std::uint32_t origin = origins.begin; origin < origins.end; ++origin) {
+      if (destinations.contains(origin)) {
+        const std::size_t own = (origin - origins.begin) * width + (origin - destinations.begin);
+        rows_[own] = better_time(base_rows_[own], no_trip, scale);
+      }
+    }
     visit({.data = rows_.data(), .stride = width, .columns = destinations});
   }
 

@@ -32,9 +32,13 @@ std::span<const T> without_markers(std::span<const T> values, std::span<const do
   for (const double marker : markers) {
     constexpr auto lowest = static_cast<double>(std::numeric_limits<T>::lowest());
     constexpr auto highest = static_cast<double>(std::numeric_limits<T>::max());
-    const bool in_range = marker >= lowest && marker < highest;
-    if (in_range && (std::is_floating_point_v<T> || marker == std::floor(marker))) {
-      const auto typed = static_cast<T>(marker);
+    // The extremes of float32 are printed as 3.4028235e38, which is a hair beyond them.
+    constexpr double slack = std::is_same_v<T, float> ? 1 + 0x1p-25 : 1;
+    const bool in_range = std::is_floating_point_v<T> ? std::abs(marker) <= slack * highest
+                                                      : marker >= lowest && marker < highest &&
+                                                            marker == std::floor(marker);
+    if (in_range) {
+      const auto typed = static_cast<T>(std::clamp(marker, lowest, highest));
       for (std::size_t i = 0; i < values.size(); ++i) {
         buffer[i] = values[i] == typed ? no_way<T> : values[i];
       }
@@ -95,10 +99,12 @@ void survey_piece(std::span<const T> times, Survey& survey) {
   auto lowest = hn::Zero(tag);
   auto highest = hn::Zero(tag);
   std::size_t present = 0;
+  std::size_t zeros = 0;
   const auto take = [&](hn::Vec<decltype(tag)> time) HWY_ATTR {
     const auto has_time = hn::Lt(time, none);
     const auto known = hn::IfThenElseZero(has_time, time);
     present += hn::CountTrue(tag, has_time);
+    zeros += hn::CountTrue(tag, hn::Eq(time, hn::Zero(tag)));
     lowest = hn::Min(lowest, known);
     highest = hn::Max(highest, known);
   };
@@ -109,6 +115,7 @@ void survey_piece(std::span<const T> times, Survey& survey) {
   take(hn::LoadNOr(none, tag, times.data() + i, times.size() - i));
 
   survey.present += present;
+  survey.zeros += zeros;
   survey.largest = std::max(survey.largest, static_cast<double>(hn::ReduceMax(tag, highest)));
   survey.any_negative = survey.any_negative || static_cast<double>(hn::ReduceMin(tag, lowest)) < 0;
   if constexpr (std::is_floating_point_v<T>) {
@@ -140,6 +147,18 @@ void survey_times(const Numbers& values, std::span<const double> markers, Survey
   std::visit([&](auto typed) { for_each_piece(typed, markers, add_piece); }, values);
 }
 
+template <class T>
+void mark_piece(std::span<const T> times, std::uint8_t* HWY_RESTRICT marks) {
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    marks[i] |= times[i] < no_way<T> ? 1 : 0;
+  }
+}
+
+void mark_times(const Numbers& values, std::span<const double> markers, std::uint8_t* marks) {
+  const auto mark = [&](std::size_t offset, auto piece) { mark_piece(piece, marks + offset); };
+  std::visit([&](auto typed) { for_each_piece(typed, markers, mark); }, values);
+}
+
 void convert_times(const Numbers& values, std::span<const double> markers, TimeType type,
                    std::uint32_t steps_per_unit, void* converted) {
   const auto write_piece = [&](std::size_t offset, auto piece) {
@@ -158,10 +177,12 @@ HWY_AFTER_NAMESPACE();
 namespace cityties::cpu {
 
 HWY_EXPORT(survey_times);
+HWY_EXPORT(mark_times);
 HWY_EXPORT(convert_times);
 
 void Survey::merge(const Survey& other) {
   present += other.present;
+  zeros += other.zeros;
   largest = std::max(largest, other.largest);
   any_negative = any_negative || other.any_negative;
   steps_per_unit = std::lcm(steps_per_unit, other.steps_per_unit);
@@ -169,6 +190,10 @@ void Survey::merge(const Survey& other) {
 
 void survey_times(const Numbers& values, std::span<const double> markers, Survey& survey) {
   HWY_DYNAMIC_DISPATCH(survey_times)(values, markers, survey);
+}
+
+void mark_times(const Numbers& values, std::span<const double> markers, std::uint8_t* marks) {
+  HWY_DYNAMIC_DISPATCH(mark_times)(values, markers, marks);
 }
 
 void convert_times(const Numbers& values, std::span<const double> markers, TimeType type,

@@ -12,6 +12,7 @@ namespace cityties::cpu {
 
 struct Survey {
   std::uint64_t present = 0;
+  std::uint64_t zeros = 0;
   double largest = 0;
   bool any_negative = false;
   /// Every time is a whole number of 1/steps_per_unit; 0 if there is no such grid.
@@ -22,6 +23,9 @@ struct Survey {
 
 /// Adds the values to the survey. `markers` are further values that mean there is no way.
 void survey_times(const Numbers& values, std::span<const double> markers, Survey& survey);
+
+/// Sets to 1 the mark of each value that is a time, and leaves the others as they are.
+void mark_times(const Numbers& values, std::span<const double> markers, std::uint8_t* marks);
 
 /// Writes the values as `type`, and no_way where there is none.
 void convert_times(const Numbers& values, std::span<const double> markers, TimeType type,

@@ -125,8 +125,10 @@ __global__ void __launch_bounds__(rail_threads, 2)
 #pragma unroll
     for (std::uint32_t row = 0; row < rail_rows; ++row) {
       if (zone < trips.zones && first_row + row <= last_row) {
+        // A zone's time to itself never changes.
+        const bool is_own = zone == batch.begin + first_row + row;
         rows[std::size_t{first_row + row} * trips.zones + zone] =
-            better_time(times[row], best[row], trips.scale);
+            better_time(times[row], is_own ? no_trip : best[row], trips.scale);
       }
     }
   }

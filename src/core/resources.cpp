@@ -1,15 +1,27 @@
 #include "core/resources.hpp"
 
 #include <omp.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <mutex>
 
+#include "core/allocation.hpp"
 #include "core/quantity.hpp"
 #include "core/refuse.hpp"
 
 namespace cityties {
+namespace {
+
+/// Processes on one machine share its cores and memory, even if the launcher lets each use all.
+Allocation own_share(const Context& context) {
+  static const Allocation whole = find_allocation();
+  const int sharers = context.cluster != nullptr ? context.cluster->local_size() : 1;
+  return {whole.cores / sharers, whole.memory_bytes / sharers};
+}
+
+}  // namespace
 
 std::string_view version() {
   return CITYTIES_VERSION;
@@ -23,17 +35,15 @@ int thread_count(const Context& context) {
   if (context.threads > 0) {
     return context.threads;
   }
-  // Processes on one machine share its cores, even if the launcher lets each of them use all.
-  const int sharers = context.cluster != nullptr ? context.cluster->local_size() : 1;
-  const auto cores = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
-  return std::clamp(cores / sharers, 1, omp_get_max_threads());
+  // OpenMP knows which cores this process is bound to, and OMP_NUM_THREADS.
+  return std::clamp(own_share(context).cores, 1, omp_get_max_threads());
 }
 
 std::size_t memory_limit(const Context& context) {
   if (context.memory_bytes > 0) {
     return context.memory_bytes;
   }
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  return own_share(context).memory_bytes;
 }
 
 void require_memory(const Context& context, double bytes, std::string_view what) {
@@ -41,7 +51,8 @@ void require_memory(const Context& context, double bytes, std::string_view what)
   if (bytes > limit) {
     refuse("{} needs about {} of memory, but the limit is {}. {} or make the job smaller.", what,
            format_bytes(bytes), format_bytes(limit),
-           context.memory_bytes > 0 ? "Raise --memory" : "Use a larger machine");
+           context.memory_bytes > 0 ? "Raise --memory"
+                                    : "Use a larger machine, container or allocation,");
   }
 }
 
@@ -71,6 +82,21 @@ void warn(const Context& context, std::string_view text) {
   if (context.warn) {
     context.warn(text);
   }
+}
+
+Context for_threads(const Context& context) {
+  const auto in_turn = [turn = std::make_shared<std::mutex>()](auto hear) {
+    return [turn, hear](std::string_view text) {
+      const std::scoped_lock lock(*turn);
+      if (hear) {
+        hear(text);
+      }
+    };
+  };
+  Context shared = context;
+  shared.note = in_turn(context.note);
+  shared.warn = in_turn(context.warn);
+  return shared;
 }
 
 std::size_t parse_bytes(std::string_view text) {

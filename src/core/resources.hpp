@@ -25,6 +25,9 @@ void report_progress(const Context& context, std::string_view task, double done)
 void note(const Context& context, std::string_view text);
 void warn(const Context& context, std::string_view text);
 
+/// A copy whose notes and warnings may come from several threads at once.
+Context for_threads(const Context& context);
+
 /// Reads a size such as "512MB" or "8GiB".
 std::size_t parse_bytes(std::string_view text);
 std::string format_bytes(double bytes);

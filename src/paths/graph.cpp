@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/vectors.hpp"
+
 namespace cityties::paths {
 namespace {
 
@@ -62,7 +64,7 @@ Graph reversed(const Graph& graph) {
 }
 
 /// Kosaraju: searches of the reversed graph, from the last node finished, each find one component.
-std::vector<std::uint32_t> largest_strong_component(const Graph& graph) {
+std::vector<std::uint32_t> strong_components(const Graph& graph) {
   std::vector<bool> seen(graph.size());
   std::vector<std::uint32_t> finished;
   for (std::uint32_t node = 0; node < graph.size(); ++node) {
@@ -70,16 +72,30 @@ std::vector<std::uint32_t> largest_strong_component(const Graph& graph) {
   }
   const Graph reverse = reversed(graph);
   seen.assign(graph.size(), false);
-  std::vector<std::uint32_t> largest;
+  std::vector<std::uint32_t> component_of(graph.size());
+  std::vector<std::uint32_t> members;
+  std::uint32_t components = 0;
   for (auto node = finished.rbegin(); node != finished.rend(); ++node) {
-    std::vector<std::uint32_t> component;
-    finish_from(reverse, *node, seen, component);
-    if (component.size() > largest.size()) {
-      largest = std::move(component);
+    members.clear();
+    finish_from(reverse, *node, seen, members);
+    for (const std::uint32_t member : members) {
+      component_of[member] = components;
     }
+    components += members.empty() ? 0 : 1;
   }
-  std::ranges::sort(largest);
-  return largest;
+  return component_of;
+}
+
+std::vector<std::uint32_t> largest_strong_component(const Graph& graph) {
+  const std::vector<std::uint32_t> component_of = strong_components(graph);
+  std::vector<std::size_t> sizes(graph.size());
+  for (const std::uint32_t component : component_of) {
+    ++sizes[component];
+  }
+  const std::size_t largest = std::ranges::max_element(sizes) - sizes.begin();
+  std::vector<std::uint32_t> nodes = indices_below(graph.size());
+  std::erase_if(nodes, [&](std::size_t node) { return component_of[node] != largest; });
+  return nodes;
 }
 
 }  // namespace cityties::paths

@@ -31,6 +31,9 @@ Graph make_graph(std::size_t nodes, std::span<const Edge> edges);
 
 Graph reversed(const Graph& graph);
 
+/// [node]: its strongly connected component. Two nodes share one if each can reach the other.
+std::vector<std::uint32_t> strong_components(const Graph& graph);
+
 /// The nodes of the largest strongly connected component, in order.
 std::vector<std::uint32_t> largest_strong_component(const Graph& graph);
 

@@ -64,6 +64,13 @@ void add_headlines(Page& page, const Study& study, const Outcome& scenario) {
                      study.zones.opportunities_name + " in reach" + within});
   }
   page.tiles(tiles);
+  if (!scenario.lines.links.empty()) {
+    page.caption(
+        "The new line is laid over the existing travel times, and is not routed with them in full. "
+        "Its gain is therefore an estimate: good for ranking lines, but often a quarter too high "
+        "or "
+        "too low.");
+  }
 }
 
 void add_curves(Page& page, const Study& study) {

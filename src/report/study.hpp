@@ -2,6 +2,7 @@
 
 // What `ties` and `compare` found, in the form that tables and reports are made from.
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,6 +33,8 @@ struct Outcome {
   std::vector<std::vector<double>> minutes_from{};
   /// The base's lines, or those that a scenario adds.
   RailLines lines{};
+  /// To all the stations of this outcome.
+  std::vector<StationWalk> station_walks{};
   /// For a scenario; its ties have moved to this outcome.
   ScenarioTies change{};
 };
@@ -47,6 +50,11 @@ struct Study {
   std::vector<std::uint32_t> chosen_zones{};
   Outcome base{};
   std::vector<Outcome> scenarios{};
+
+  [[nodiscard]] bool has_lines() const {
+    const auto adds_lines = [](const Outcome& outcome) { return !outcome.lines.links.empty(); };
+    return adds_lines(base) || std::ranges::any_of(scenarios, adds_lines);
+  }
 
   /// Those outside the buffer.
   [[nodiscard]] std::vector<std::uint32_t> zones_with_results() const;

@@ -272,4 +272,25 @@ io::Sheet pair_sheet(const Study& study) {
   return all;
 }
 
+io::Sheet station_sheet(const Study& study) {
+  io::Sheet all;
+  for (const Outcome& outcome :
+       study.scenarios.empty() ? std::span(&study.base, 1) : study.scenarios) {
+    const std::vector<StationWalk>& walks = outcome.station_walks;
+    const RailLines& lines = outcome.lines.links.empty() ? study.base.lines : outcome.lines;
+    io::Sheet sheet;
+    sheet.add("station",
+              pick(lines.station_ids, collect<std::uint32_t>(walks, &StationWalk::station)));
+    sheet.add("zone", pick(study.zones.ids, collect<std::uint32_t>(walks, &StationWalk::zone)));
+    sheet.add("walk_m", collect(walks, &StationWalk::metres));
+    sheet.add("walk_min",
+              collect(walks, [](const StationWalk& walk) { return walk.seconds / 60; }));
+    if (!study.scenarios.empty()) {
+      sheet.add("scenario", std::vector(walks.size(), outcome.name));
+    }
+    all.append(std::move(sheet));
+  }
+  return all;
+}
+
 }  // namespace cityties::report

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "io/sheet.hpp"
+#include "io/output/sheet.hpp"
 #include "report/study.hpp"
 
 namespace cityties::report {
@@ -27,6 +27,9 @@ io::Sheet curve_sheet(const Study& study);
 
 /// The pairs of people that change, by length.
 io::Sheet pair_sheet(const Study& study);
+
+/// Each station's zones and the walks from them, in the base or else in every scenario.
+io::Sheet station_sheet(const Study& study);
 
 inline constexpr std::array pair_change_names{"newly_in_reach", "more_likely", "less_likely",
                                               "out_of_reach"};

@@ -4,6 +4,7 @@
 
 #include "core/refuse.hpp"
 #include "ties/count.hpp"
+#include "travel/single_rows.hpp"
 #include "travel/source.hpp"
 
 namespace cityties {
@@ -32,13 +33,9 @@ std::vector<double> minutes_from(const TravelTimes& times, std::size_t zone) {
   if (zone >= times.zones()) {
     refuse("Zone {} was chosen, but the {} zones are numbered from 0.", zone, times.zones());
   }
-  const TravelSource& source = times.source();
-  const auto origin = static_cast<std::uint32_t>(zone);
-  std::vector<std::byte> row(size_of(source.scale().type) * source.zones());
-  row_filler(source, 1)({origin, origin + 1}, row.data());
-  std::vector<double> minutes(source.zones());
-  source.scale().to_minutes(row.data(), source.scale().largest, minutes);
-  return minutes;
+  SingleRows rows(times.source());
+  const std::span<const double> minutes = rows.minutes_from(zone);
+  return {minutes.begin(), minutes.end()};
 }
 
 std::vector<double> own_minutes(const TravelTimes& times) {

@@ -104,7 +104,8 @@ double walking_seconds(double metres) {
   return metres * 3.6 / walking_km_per_hour;
 }
 
-std::vector<Nearest> find_nearest(const Places& places, const Places& candidates) {
+std::vector<Nearest> find_nearest(const Places& places, const Places& candidates,
+                                  std::size_t wanted) {
   check_places(places);
   check_places(candidates);
   if (places.coordinates != candidates.coordinates) {
@@ -117,22 +118,23 @@ std::vector<Nearest> find_nearest(const Places& places, const Places& candidates
       collect<Site>(all, [&](std::uint32_t i) { return Site{tree_point(positions[i]), i}; }));
   std::vector<Nearest> nearest;
   std::vector<Site> close;
-  for (std::size_t i = 0; i < places.size(); ++i) {
+  for (std::size_t i = 0; i < places.size() && wanted > 0; ++i) {
     const Position position = position_of(places, i);
     const auto order = [&](const Site& site) {
       return std::pair(squared_chord(positions[site.second], position), site.second);
     };
     // The tree picks among equals as it likes, so more are asked for until one is further off.
-    for (std::size_t count = 2; true; count *= 2) {
+    for (std::size_t count = wanted + 1; true; count *= 2) {
       close.clear();
       tree.query(spatial::nearest(tree_point(position), count), std::back_inserter(close));
       std::ranges::sort(close, {}, order);
-      if (close.size() < count || order(close.front()).first < order(close.back()).first) {
+      if (close.size() < count || order(close[wanted - 1]).first < order(close.back()).first) {
         break;
       }
     }
-    const std::uint32_t first = close.front().second;
-    nearest.push_back({first, metres_between(position, positions[first], places.coordinates)});
+    for (const auto& [point, index] : std::span(close).first(wanted)) {
+      nearest.push_back({index, metres_between(position, positions[index], places.coordinates)});
+    }
   }
   return nearest;
 }

@@ -26,7 +26,9 @@ struct Nearest {
   double metres;
 };
 
-/// For each place, the nearest of the candidates; among equals, the first.
-std::vector<Nearest> find_nearest(const Places& places, const Places& candidates);
+/// For each place in turn, its `wanted` nearest candidates; among equals, the first. There must be
+/// that many.
+std::vector<Nearest> find_nearest(const Places& places, const Places& candidates,
+                                  std::size_t wanted = 1);
 
 }  // namespace cityties

@@ -12,10 +12,10 @@
 #include "core/vectors.hpp"
 #include "cpu/lines.hpp"
 #include "paths/dijkstra.hpp"
-#include "travel/geometry.hpp"
 #include "travel/network.hpp"
 #include "travel/points.hpp"
 #include "travel/source.hpp"
+#include "travel/station_access.hpp"
 
 namespace cityties {
 namespace {
@@ -146,8 +146,8 @@ RailScale rail_scale(const TimeScale& base) {
   return scale;
 }
 
-/// The stations that links join, numbered from 0.
-Network used_stations(const RailLines& lines) {
+/// The stations that links join, in order.
+std::vector<std::uint32_t> used_stations(const RailLines& lines) {
   std::vector<std::uint32_t> used;
   for (const Link& link : lines.links) {
     used.insert(used.end(), {link.from, link.to});
@@ -162,6 +162,11 @@ Network used_stations(const RailLines& lines) {
     refuse("A link names station {}, but the {} stations are numbered from 0.", used.back(),
            lines.stations.size());
   }
+  return used;
+}
+
+/// With those stations as its nodes, numbered from 0.
+Network rail_network(const RailLines& lines, std::span<const std::uint32_t> used) {
   Network network{
       .nodes = used.size(), .links = lines.links, .places = lines.stations.select(used)};
   for (Link& link : network.links) {
@@ -171,82 +176,22 @@ Network used_stations(const RailLines& lines) {
   return network;
 }
 
-/// [tile][from][to in the tile]: the walk to the first station, the wait, the ride and the walk
-/// from the second.
-Seconds ride_seconds(const Network& network, std::span<const Nearest> hooks, Duration wait,
-                     std::size_t stations) {
+/// [tile][from][to in the tile]: the wait and the ride.
+Seconds ride_seconds(const Network& network, Duration wait, std::size_t stations) {
+  const double wait_seconds = std::chrono::duration<double>(wait).count();
   const paths::Graph graph = graph_of(network);
   paths::Dijkstra search(graph);
   Seconds rides(stations * stations, no_trip);
   for (std::uint32_t from = 0; from < network.nodes; ++from) {
-    const double boarding =
-        walking_seconds(hooks[from].metres) + std::chrono::duration<double>(wait).count();
     search.search(from, [&](std::uint32_t to, double ride) {
       if (to != from) {
         rides[(to / rail_tile * stations + from) * rail_tile + to % rail_tile] =
-            static_cast<float>(boarding + ride + walking_seconds(hooks[to].metres));
+            static_cast<float>(wait_seconds + ride);
       }
       return paths::Step::expand;
     });
   }
   return rides;
-}
-
-/// [origin][destination], with no_trip where there is no way.
-Seconds read_seconds(const TravelSource& source, Range origins, Range destinations, int threads) {
-  const TimeScale& scale = source.scale();
-  const double seconds_per_value = 60 * scale.to_minutes(1);
-  const std::size_t width = destinations.size();
-  Seconds seconds(origins.size() * width);
-  std::vector<std::unique_ptr<cpu::RowReader>> readers(threads);
-  parallel_chunks(threads, origins.size(), cpu::task_rows,
-                  [&](std::uint32_t begin, std::uint32_t end, std::size_t thread) {
-                    if (!readers[thread]) {
-                      readers[thread] = source.reader();
-                    }
-                    with_time_type(scale.type, [&]<class Time>(Time) {
-                      std::vector<Time> row(width);
-                      for (std::uint32_t i = begin; i < end; ++i) {
-                        const std::uint32_t origin = origins.begin + i;
-                        read_whole_rows(*readers[thread], scale.type,
-                                        {{origin, origin + 1}, destinations}, row.data());
-                        std::ranges::transform(row, &seconds[i * width], [&](Time time) {
-                          return time < no_way<Time>
-                                     ? std::min(static_cast<float>(time * seconds_per_value),
-                                                no_trip)
-                                     : no_trip;
-                        });
-                      }
-                    });
-                  });
-  return seconds;
-}
-
-struct Legs {
-  /// [zone][station] and [station][zone]
-  Seconds to_stations;
-  Seconds from_stations;
-};
-
-/// The base's times to and from the zones that the stations hang on. A selection that lists those
-/// zones first lets any source make just these times.
-Legs find_legs(const TravelSource& base, std::vector<std::uint32_t> station_zones, int threads) {
-  const auto stations = static_cast<std::uint32_t>(station_zones.size());
-  const std::size_t zones = base.zones();
-  station_zones.resize(stations + zones);
-  std::iota(station_zones.begin() + stations, station_zones.end(), 0);
-  const auto both = base.select(station_zones);
-  const Range first{0, stations};
-  const Range rest{stations, both->zones()};
-  Legs legs{read_seconds(*both, rest, first, threads), read_seconds(*both, first, rest, threads)};
-  // A zone and its copy are two zones to a network, which would walk from one to the other.
-  const Seconds among = read_seconds(*both, first, first, threads);
-  for (std::size_t station = 0; station < stations; ++station) {
-    const std::size_t zone = station_zones[station];
-    legs.to_stations[zone * stations + station] = among[station * stations + station];
-    legs.from_stations[station * zones + zone] = among[station * stations + station];
-  }
-  return legs;
 }
 
 float longest_of(const Seconds& seconds) {
@@ -261,36 +206,33 @@ float longest_of(const Seconds& seconds) {
 
 }  // namespace
 
-TravelTimes add_lines(const Context& context, const TravelTimes& base, const Places& zones,
-                      const RailLines& lines) {
+JoinedLines join_lines(const Context& context, const TravelTimes& base, const Places& zones,
+                       const RailLines& lines) {
   if (lines.links.empty()) {
-    return base;
+    return {base};
   }
   if (zones.size() != base.zones() || lines.wait < Duration::zero()) {
     refuse("Lines need a place for each of the {} zones, and a wait of 0 or more.", base.zones());
   }
   const TravelSource& source = base.source();
-  const Network network = used_stations(lines);
+  const std::vector<std::uint32_t> used = used_stations(lines);
+  const Network network = rail_network(lines, used);
   // Stations that lead nowhere make the count a whole number of vectors, and of warps.
   const std::size_t stations = (network.nodes + rail_tile - 1) / rail_tile * rail_tile;
   require_memory(context, 3.1 * sizeof(float) * static_cast<double>(stations * zones.size()),
                  fmt::format("Joining {} zones to {} stations", zones.size(), network.nodes));
 
-  const std::vector<Nearest> hooks = find_nearest(network.places, zones);
-  std::vector<std::uint32_t> station_zones(stations, hooks.front().index);
-  std::ranges::transform(hooks, station_zones.begin(), &Nearest::index);
-  std::vector<std::uint32_t> all_zones(zones.size());
-  std::iota(all_zones.begin(), all_zones.end(), 0);
-
-  const int threads = thread_count(context);
-  const Seconds rides = ride_seconds(network, hooks, lines.wait, stations);
-  Legs legs = find_legs(source, station_zones, threads);
-  Seconds arrivals = std::move(legs.to_stations);
-  parallel_chunks(threads, arrivals.size(), 64 * stations,
+  StationAccess ways = find_station_access(context, source, zones, network.places, stations);
+  for (StationWalk& walk : ways.walks) {
+    walk.station = used[walk.station];
+  }
+  const Seconds rides = ride_seconds(network, lines.wait, stations);
+  Seconds arrivals = std::move(ways.access);
+  parallel_chunks(thread_count(context), arrivals.size(), 64 * stations,
                   [&](std::size_t begin, std::size_t end, std::size_t) {
                     cpu::ride(std::span(arrivals).subspan(begin, end - begin), rides, stations);
                   });
-  auto onward = std::make_shared<const Seconds>(std::move(legs.from_stations));
+  auto onward = std::make_shared<const Seconds>(std::move(ways.egress));
 
   const RailScale rail = rail_scale(source.scale());
   const double longest_trip =
@@ -309,9 +251,11 @@ TravelTimes add_lines(const Context& context, const TravelTimes& base, const Pla
                   .zones = source.zones(),
                   .stations = static_cast<std::uint32_t>(stations),
                   .arrivals = std::make_shared<const Seconds>(std::move(arrivals)),
-                  .arrival_rows = std::move(all_zones)};
-  return TravelTimes(std::make_shared<LinesSource>(
-      source.shared_from_this(), scale, std::move(trips), std::move(onward), points_of(zones)));
+                  .arrival_rows = indices_below(zones.size())};
+  return {
+      TravelTimes(std::make_shared<LinesSource>(source.shared_from_this(), scale, std::move(trips),
+                                                std::move(onward), points_of(zones))),
+      std::move(ways.walks)};
 }
 
 }  // namespace cityties

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <mutex>
 #include <numeric>
 #include <utility>
@@ -200,25 +199,20 @@ bool PairTable::is_origin(std::size_t zone) const {
 
 StoredTimes PairTable::finish() && {
   const std::uint32_t zones = state_->zones();
-  std::atomic<std::uint64_t> own_times = 0;
-  const cpu::Survey survey =
-      survey_rows(state_->context, zones, [&](std::uint32_t origin, cpu::Survey& sum) {
-        PairRow& row = state_->held->rows[origin];
-        state_->held->memory.touched(row.bytes());
-        row.finish({.origin = origin, .zones = zones});
-        cpu::survey_times(row.times(0, row.size()), {}, sum);
-        const Range own = positions_of(row, {origin, origin + 1});
-        cpu::Survey diagonal;
-        cpu::survey_times(row.times(own.begin, own.size()), {}, diagonal);
-        own_times += diagonal.present;
-      });
-  const TimeScale scale = choose_scale(survey, state_->unit, false);
+  TimesSurvey survey = survey_rows(state_->context, zones, {}, [&](std::uint32_t origin) {
+    PairRow& row = state_->held->rows[origin];
+    state_->held->memory.touched(row.bytes());
+    row.finish({.origin = origin, .zones = zones});
+    return SuppliedRow{row.times(0, row.size()),
+                       row.is_list() ? std::optional(row.destinations()) : std::nullopt};
+  });
+  const TimeScale scale = choose_scale(survey.totals, state_->unit, false);
   if (const std::size_t spilled = state_->held->memory.file_bytes(); spilled > 0) {
     note(state_->context,
          fmt::format("The times pass half the memory allowed, so {} are in a temporary file.",
                      format_bytes(spilled)));
   }
-  return describe(std::make_shared<StoredPairs>(std::move(state_->held), scale), survey, own_times);
+  return describe(std::make_shared<StoredPairs>(std::move(state_->held), scale), std::move(survey));
 }
 
 }  // namespace cityties

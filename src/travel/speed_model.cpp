@@ -91,6 +91,24 @@ double seconds_for_whole_km(std::size_t kilometres, std::span<const double> km_p
   return 3600 * hours;
 }
 
+/// "12,5km/h" and "4,5" are one speed in much of the world, and a list of two in the rest.
+void refuse_decimal_comma(std::span<const std::string_view> parts) {
+  const auto count_digits = [](std::string_view text) {
+    return std::min(text.find_first_not_of("0123456789"), text.size());
+  };
+  if (parts.size() != 2 || parts[0].empty() || count_digits(parts[0]) < parts[0].size()) {
+    return;
+  }
+  const std::size_t digits = count_digits(parts[1]);
+  const std::string_view unit = parts[1].substr(digits);
+  if (digits > 0 && !unit.starts_with('.') && (digits == 1 || !unit.empty())) {
+    refuse(
+        "'{0},{1}{2}' could be one speed or two. Write one as {0}.{1}{3}, or two as "
+        "{0}{3},{1}{3}.",
+        parts[0], parts[1].substr(0, digits), unit, unit.empty() ? "km/h" : trim(unit));
+  }
+}
+
 }  // namespace
 
 std::vector<double> parse_speeds(std::string_view text) {
@@ -101,6 +119,7 @@ std::vector<double> parse_speeds(std::string_view text) {
   }
   // A unit after the last speed holds for those that have none; a list with none is in km/h.
   const std::vector<std::string_view> parts = split(text, ',');
+  refuse_decimal_comma(parts);
   std::vector<double> speeds(parts.size());
   double unit = parts.size() > 1 ? 1 : 0;
   for (std::size_t i = parts.size(); i-- > 0;) {

@@ -14,10 +14,6 @@
 namespace cityties {
 namespace {
 
-Numbers slice(const Numbers& values, std::size_t offset, std::size_t count) {
-  return std::visit([&](auto typed) { return Numbers(typed.subspan(offset, count)); }, values);
-}
-
 template <class T>
 bool holds(const Numbers& values) {
   return std::holds_alternative<std::span<const T>>(values);
@@ -138,25 +134,27 @@ StoredTimes stored_matrix(const Context& context, MatrixView matrix) {
     refuse("The matrix has {} values, but {} zones need {}.", size, zones, zones * zones);
   }
 
-  const cpu::Survey survey = survey_rows(context, zones, [&](std::uint32_t line, cpu::Survey& sum) {
-    cpu::survey_times(slice(matrix.values, line * zones, zones), matrix.unreachable, sum);
-    if (sum.any_negative) {
-      refuse_line(matrix, line);
-    }
+  TimesSurvey survey = survey_rows(context, zones, matrix.unreachable, [&](std::uint32_t line) {
+    return SuppliedRow{slice(matrix.values, line * zones, zones)};
   });
-  cpu::Survey diagonal;
-  for (std::size_t zone = 0; zone < zones; ++zone) {
-    cpu::survey_times(slice(matrix.values, zone * zones + zone, 1), matrix.unreachable, diagonal);
+  if (survey.negative_row) {
+    refuse_line(matrix, *survey.negative_row);
+  }
+  if (matrix.column_major) {
+    for (ZoneTimes& zone : survey.by_zone) {
+      std::swap(zone.to_others, zone.from_others);
+      std::swap(zone.zeros_to_others, zone.zeros_from_others);
+    }
   }
 
   const bool single_precision = holds<float>(matrix.values) || holds<Half>(matrix.values);
-  TimeScale scale = choose_scale(survey, matrix.unit, single_precision);
+  TimeScale scale = choose_scale(survey.totals, matrix.unit, single_precision);
   if (scale.type == TimeType::ticks16 && holds<std::uint32_t>(matrix.values)) {
     scale.type = TimeType::ticks32;
   }
-  const bool has_own_times = diagonal.present == zones;
-  return describe(std::make_shared<StoredMatrix>(std::move(matrix), scale, has_own_times), survey,
-                  diagonal.present);
+  const bool has_own_times = std::ranges::all_of(survey.by_zone, &ZoneTimes::to_itself);
+  return describe(std::make_shared<StoredMatrix>(std::move(matrix), scale, has_own_times),
+                  std::move(survey));
 }
 
 }  // namespace cityties

@@ -1,5 +1,6 @@
 #include "travel/survey.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -9,6 +10,104 @@
 #include "core/resources.hpp"
 
 namespace cityties {
+namespace {
+
+std::size_t count_of(const Numbers& values) {
+  return std::visit([](auto typed) { return typed.size(); }, values);
+}
+
+/// What one thread's rows show. Most of it is about the columns, which every row adds to.
+class alignas(64) Surveyor {
+ public:
+  Surveyor(std::uint32_t zones, std::span<const double> markers)
+      : zones_(zones), markers_(markers), zero_stride_(std::max(1U, zones / 256)) {}
+
+  /// Returns what the row shows about its own zone.
+  ZoneTimes add(std::uint32_t origin, const SuppliedRow& row) {
+    const cpu::Survey before = totals;
+    cpu::survey_times(row.values, markers_, totals);
+    if (totals.any_negative && !negative_row) {
+      negative_row = origin;
+    }
+    const cpu::Survey own = survey_own_time(origin, row);
+    const std::uint64_t others = totals.present - before.present - own.present;
+    const auto zeros = static_cast<std::uint32_t>(totals.zeros - before.zeros - own.zeros);
+    // Two zones that reach all others leave nobody unreached, so most matrices need no more marks.
+    if (others > 0 && full_rows_ < 2) {
+      mark_destinations(origin, row);
+      full_rows_ += others == zones_ - 1 ? 1 : 0;
+    }
+    if (zeros > 0 && origin % zero_stride_ == 0) {
+      count_zeros(origin, row);
+    }
+    return {.to_others = others > 0, .to_itself = own.present > 0, .zeros_to_others = zeros};
+  }
+
+  void add_columns_to(std::span<ZoneTimes> by_zone) const {
+    for (std::size_t zone = 0; zone < is_reached_.size(); ++zone) {
+      by_zone[zone].from_others = by_zone[zone].from_others || is_reached_[zone] != 0;
+    }
+    for (std::size_t zone = 0; zone < zeros_.size(); ++zone) {
+      by_zone[zone].zeros_from_others += zeros_[zone];
+    }
+  }
+
+  cpu::Survey totals;
+  std::optional<std::uint32_t> negative_row;
+
+ private:
+  [[nodiscard]] cpu::Survey survey_own_time(std::uint32_t origin, const SuppliedRow& row) const {
+    std::size_t position = origin;
+    std::size_t count = 1;
+    if (row.destinations) {
+      const auto own = std::ranges::equal_range(*row.destinations, origin);
+      position = own.begin() - row.destinations->begin();
+      count = own.size();
+    }
+    cpu::Survey own;
+    cpu::survey_times(slice(row.values, position, count), markers_, own);
+    return own;
+  }
+
+  void mark_destinations(std::uint32_t origin, const SuppliedRow& row) {
+    is_reached_.resize(zones_);
+    const std::uint8_t own_mark = is_reached_[origin];
+    if (row.destinations) {
+      std::vector<std::uint8_t> listed(row.destinations->size());
+      cpu::mark_times(row.values, markers_, listed.data());
+      for (std::size_t i = 0; i < listed.size(); ++i) {
+        is_reached_[(*row.destinations)[i]] |= listed[i];
+      }
+    } else {
+      cpu::mark_times(row.values, markers_, is_reached_.data());
+    }
+    is_reached_[origin] = own_mark;
+  }
+
+  void count_zeros(std::uint32_t origin, const SuppliedRow& row) {
+    zeros_.resize(zones_);
+    times_.resize(count_of(row.values));
+    cpu::convert_times(row.values, markers_, TimeType::float64, 1, times_.data());
+    for (std::size_t i = 0; i < times_.size(); ++i) {
+      if (times_[i] == 0) {
+        const std::size_t destination = row.destinations ? (*row.destinations)[i] : i;
+        zeros_[destination] += destination != origin ? zero_stride_ : 0;
+      }
+    }
+  }
+
+  std::uint32_t zones_;
+  std::span<const double> markers_;
+  /// Zeros are counted by destination in every so many rows.
+  std::uint32_t zero_stride_;
+  int full_rows_ = 0;
+  /// [destination], or empty until they are needed.
+  std::vector<std::uint8_t> is_reached_;
+  std::vector<std::uint32_t> zeros_;
+  std::vector<double> times_;
+};
+
+}  // namespace
 
 PairError::PairError(std::uint32_t origin, std::uint32_t destination, const std::string& fault)
     : InputError(
@@ -17,27 +116,34 @@ PairError::PairError(std::uint32_t origin, std::uint32_t destination, const std:
       destination(destination),
       fault(fault) {}
 
-cpu::Survey survey_rows(const Context& context, std::uint32_t rows,
-                        const std::function<void(std::uint32_t, cpu::Survey&)>& add_row) {
+Numbers slice(const Numbers& values, std::size_t offset, std::size_t count) {
+  return std::visit([&](auto typed) { return Numbers(typed.subspan(offset, count)); }, values);
+}
+
+TimesSurvey survey_rows(const Context& context, std::uint32_t zones,
+                        std::span<const double> markers,
+                        const std::function<SuppliedRow(std::uint32_t)>& row_at) {
   constexpr std::size_t chunk_rows = 256;
   const int threads = thread_count(context);
-  std::vector<cpu::Survey> surveys(threads);
-  parallel_chunks(threads, rows, chunk_rows,
+  std::vector<Surveyor> surveyors(threads, Surveyor(zones, markers));
+  TimesSurvey survey{.totals = {}, .by_zone = std::vector<ZoneTimes>(zones)};
+  parallel_chunks(threads, zones, chunk_rows,
                   [&](std::uint32_t begin, std::uint32_t end, std::size_t thread) {
-                    cpu::Survey survey = surveys[thread];
-                    for (std::uint32_t row = begin; row < end; ++row) {
-                      add_row(row, survey);
+                    for (std::uint32_t origin = begin; origin < end; ++origin) {
+                      survey.by_zone[origin] = surveyors[thread].add(origin, row_at(origin));
                     }
-                    surveys[thread] = survey;
                     if (thread == 0) {
-                      report_progress(context, "Checking times", 1.0 * begin / rows);
+                      report_progress(context, "Checking times", 1.0 * begin / zones);
                     }
                   });
-  cpu::Survey whole;
-  for (const cpu::Survey& survey : surveys) {
-    whole.merge(survey);
+  for (const Surveyor& surveyor : surveyors) {
+    survey.totals.merge(surveyor.totals);
+    surveyor.add_columns_to(survey.by_zone);
+    if (surveyor.negative_row.value_or(zones) < survey.negative_row.value_or(zones)) {
+      survey.negative_row = surveyor.negative_row;
+    }
   }
-  return whole;
+  return survey;
 }
 
 TimeScale choose_scale(const cpu::Survey& survey, Duration unit, bool single_precision) {
@@ -65,21 +171,23 @@ void refuse_negative(std::uint32_t origin, std::uint32_t destination, double tim
                               time));
 }
 
-StoredTimes describe(const std::shared_ptr<const TravelSource>& source, const cpu::Survey& survey,
-                     std::uint64_t own_times) {
+StoredTimes describe(const std::shared_ptr<const TravelSource>& source, TimesSurvey survey) {
   const std::uint64_t zones = source->zones();
-  const std::uint64_t between_zones = survey.present - own_times;
-  if (between_zones > 0 && survey.largest == 0) {
+  const std::uint64_t own_times = std::ranges::count_if(survey.by_zone, &ZoneTimes::to_itself);
+  const std::uint64_t between_zones = survey.totals.present - own_times;
+  if (between_zones > 0 && survey.totals.largest == 0) {
     refuse("Every time is 0. Check that these are travel times, and that the router wrote them.");
   }
   const double minutes = source->scale().to_minutes(source->scale().largest);
   const std::chrono::duration<double, std::ratio<60>> largest(
       std::min(minutes, to_minutes(max_duration)));
   return {.times = TravelTimes(source),
-          .pairs_present = survey.present,
+          .pairs_present = survey.totals.present,
           .pairs_missing = zones * (zones - 1) - between_zones,
           .own_times_missing = zones - own_times,
-          .largest = std::chrono::round<Duration>(largest)};
+          .largest = std::chrono::round<Duration>(largest),
+          .largest_value = survey.totals.largest,
+          .by_zone = std::move(survey.by_zone)};
 }
 
 void default_own_time(TimeType type, std::uint32_t origin, Range destinations, void* row) {

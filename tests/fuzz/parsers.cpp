@@ -13,8 +13,8 @@
 #include "cityties/speed_model.hpp"
 #include "cityties/surrogate.hpp"
 #include "core/resources.hpp"
-#include "io/calendar.hpp"
-#include "io/npy.hpp"
+#include "io/formats/npy.hpp"
+#include "io/readers/calendar.hpp"
 #include "ties/checkpoint.hpp"
 
 namespace cityties::test {

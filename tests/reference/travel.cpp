@@ -63,28 +63,58 @@ Matrix network_seconds(const Network& network, std::span<const Attachment> zones
   return seconds;
 }
 
-Matrix rail_seconds(const Matrix& base_seconds, const Places& zones, const RailLines& lines) {
-  std::vector<Attachment> platforms;
-  std::vector<std::size_t> nearest_zones;
-  for (std::uint32_t station = 0; station < lines.stations.size(); ++station) {
-    std::vector<double> metres;
-    for (std::size_t zone = 0; zone < zones.size(); ++zone) {
-      metres.push_back(metres_apart(lines.stations, station, zones, zone));
+namespace {
+
+/// The three nearest zones that have a trip to or from another, with the metres to each.
+std::vector<std::pair<double, std::size_t>> zones_of_station(const Matrix& base_seconds,
+                                                             const Places& zones,
+                                                             const Places& stations,
+                                                             std::size_t station) {
+  std::vector<std::pair<double, std::size_t>> nearest;
+  for (std::size_t zone = 0; zone < zones.size(); ++zone) {
+    bool is_connected = false;
+    for (std::size_t other = 0; other < zones.size(); ++other) {
+      const double quickest = std::min(base_seconds[zone][other], base_seconds[other][zone]);
+      is_connected = is_connected || (other != zone && std::isfinite(quickest));
     }
-    nearest_zones.push_back(std::ranges::min_element(metres) - metres.begin());
-    platforms.push_back({station, 0.9 * std::ranges::min(metres)});
+    if (is_connected) {
+      nearest.emplace_back(metres_apart(stations, station, zones, zone), zone);
+    }
   }
-  const Matrix rides =
-      network_seconds({.nodes = platforms.size(), .links = lines.links}, platforms);
+  std::ranges::sort(nearest);
+  nearest.resize(std::min<std::size_t>(nearest.size(), 3));
+  return nearest;
+}
+
+}  // namespace
+
+Matrix rail_seconds(const Matrix& base_seconds, const Places& zones, const RailLines& lines) {
+  constexpr double never = std::numeric_limits<double>::infinity();
+  const std::size_t stations = lines.stations.size();
+  std::vector<Attachment> platforms;
+  Matrix access(zones.size(), std::vector(stations, never));
+  Matrix egress = access;
+  for (std::uint32_t station = 0; station < stations; ++station) {
+    platforms.push_back({station, 0});
+    // At 3.6 km/h a metre takes a second.
+    for (const auto& [walk, via] : zones_of_station(base_seconds, zones, lines.stations, station)) {
+      for (std::size_t zone = 0; zone < zones.size(); ++zone) {
+        double& there = access[zone][station];
+        double& back = egress[zone][station];
+        there = std::min(there, walk + (zone == via ? 0 : base_seconds[zone][via]));
+        back = std::min(back, walk + (zone == via ? 0 : base_seconds[via][zone]));
+      }
+    }
+  }
+  const Matrix rides = network_seconds({.nodes = stations, .links = lines.links}, platforms);
   const double wait = std::chrono::duration<double>(lines.wait).count();
-  Matrix seconds(zones.size(), std::vector(zones.size(), std::numeric_limits<double>::infinity()));
+  Matrix seconds(zones.size(), std::vector(zones.size(), never));
   for (std::size_t a = 0; a < zones.size(); ++a) {
     for (std::size_t b = 0; b < zones.size(); ++b) {
-      for (std::size_t on = 0; on < rides.size(); ++on) {
-        for (std::size_t off = 0; off < rides.size(); ++off) {
-          const double trip = base_seconds[a][nearest_zones[on]] + wait + rides[on][off] +
-                              base_seconds[nearest_zones[off]][b];
-          seconds[a][b] = on != off ? std::min(seconds[a][b], trip) : seconds[a][b];
+      for (std::size_t on = 0; on < stations; ++on) {
+        for (std::size_t off = 0; off < stations; ++off) {
+          const double trip = access[a][on] + wait + rides[on][off] + egress[b][off];
+          seconds[a][b] = on != off && a != b ? std::min(seconds[a][b], trip) : seconds[a][b];
         }
       }
     }

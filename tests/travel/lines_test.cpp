@@ -56,14 +56,59 @@ void expect_better_of(const reference::Matrix& minutes, const reference::Matrix&
 }
 
 TEST_P(Lines, GivesTheHandWorkedValues) {
-  // At 6 km/h the zones are 0, 10 and 200 minutes along a road. Stations stand 100 m, so 90 s on
+  // At 6 km/h the zones are 0, 10 and 200 minutes along a road. Stations stand 100 m, so 100 s on
   // foot, from the second and the third, and a train runs one way between them in 600.5 s.
   const Places zones{Coordinates::metres, {0, 1000, 20'000}, {0, 0, 0}};
   const RailLines lines{{Coordinates::metres, {1000, 20'000}, {100, 100}}, {{0, 1, 600.5}}, 5min};
   const TravelTimes times = add_lines(context, speed_model(zones, std::array{6.0}), zones, lines);
   EXPECT_EQ(minutes_of(context, times),
-            (reference::Matrix{{0, 10, 1681 / 60.0}, {10, 0, 1081 / 60.0}, {200, 190, 0}}));
-  EXPECT_EQ(minutes_from(times, 1), (std::vector{10.0, 0.0, 1081 / 60.0}));
+            (reference::Matrix{{0, 10, 1701 / 60.0}, {10, 0, 1101 / 60.0}, {200, 190, 0}}));
+  EXPECT_EQ(minutes_from(times, 1), (std::vector{10.0, 0.0, 1101 / 60.0}));
+}
+
+TEST_P(Lines, UseTheBestOfThreeConnectedZonesAndLeaveOwnTimes) {
+  // The east station is 100 m from zone 1, which has no trips, and 200, 300, 400 and 500 m from
+  // zones 2 to 5. Zone 5 is the fourth of those, so it goes by way of zone 4, a minute off.
+  constexpr double none = std::numeric_limits<double>::infinity();
+  const Places zones{Coordinates::metres, {0, 9100, 9200, 9300, 9400, 9500}, {0, 0, 0, 0, 0, 0}};
+  const std::vector<double> minutes{99,   none, 90,   90,   90,   90,    //
+                                    none, 5,    none, none, none, none,  //
+                                    90,   none, 99,   30,   30,   30,    //
+                                    90,   none, 30,   99,   30,   30,    //
+                                    90,   none, 30,   30,   99,   1,     //
+                                    90,   none, 30,   30,   1,    99};
+  const RailLines lines{{Coordinates::metres, {0, 9000, 9000}, {0, 0, 0}},
+                        {{0, 1, 600}, {1, 0, 600}, {1, 2, 1}}};
+  const JoinedLines joined =
+      join_lines(context, stored_matrix(context, view_of(minutes, 6)).times, zones, lines);
+  const reference::Matrix times = minutes_of(context, joined.times);
+  EXPECT_EQ(times[0], (std::vector{99.0, none, 800 / 60.0, 900 / 60.0, 1000 / 60.0, 1060 / 60.0}));
+  EXPECT_EQ(times[1], (std::vector{none, 5.0, none, none, none, none}));
+  EXPECT_EQ(times[2][2], 99);
+  EXPECT_EQ(times[2][3], 501 / 60.0);
+  ASSERT_EQ(joined.walks.size(), 9);
+  for (std::uint32_t i = 0; i < 3; ++i) {
+    const StationWalk walk = joined.walks[3 + i];
+    EXPECT_EQ(std::tuple(walk.station, walk.zone, walk.metres),
+              std::tuple(1, 2 + i, 200 + 100 * i));
+  }
+}
+
+TEST_P(Lines, PassOverZonesWithNoTrips) {
+  const Places zones = random_places(45, Coordinates::metres, 500, 5);
+  const RailLines lines = random_lines(12, 500);
+  reference::Matrix minutes = random_city({.zones = 45, .seed = 5}).minutes;
+  // Every third zone has no trip out, and every sixth none in either.
+  for (std::size_t zone = 0; zone < 45; zone += 3) {
+    for (std::size_t other = 0; other < 45; ++other) {
+      minutes[zone][other] = other != zone ? HUGE_VAL : 0;
+      minutes[other][zone] = zone % 6 == 0 ? minutes[zone][other] : minutes[other][zone];
+    }
+  }
+  const std::vector<double> values = flatten(minutes);
+  const TravelTimes base = stored_matrix(context, view_of(values, 45)).times;
+  expect_better_of(minutes_of(context, add_lines(context, base, zones, lines)), minutes, zones,
+                   lines);
 }
 
 TEST_P(Lines, JoinASpeedModel) {

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "cli/options.hpp"
+#include "core/doubts.hpp"
 #include "core/resources.hpp"
 
 namespace cityties::cli {
@@ -47,6 +48,13 @@ void add_common(CLI::App& command, CommonArguments& common) {
   add_parsed(command, "--memory", "SIZE", "The most host memory to use, such as 8GB",
              [&](std::string_view text) { context.memory_bytes = parse_bytes(text); });
   command.add_flag("--verify", context.verify, "Repeat the job on the CPU and compare");
+  command.add_flag("--alone", common.alone,
+                   "Under mpirun or srun, run this job without the other processes");
+  as_list(
+      add_parsed(command, "--accept", "KIND,...",
+                 fmt::format("Runs input that was refused as a likely mistake: {}",
+                             fmt::join(std::views::keys(doubt_names), ", ")),
+                 [&](std::string_view text) { context.accepted.push_back(parse_doubt(text)); }));
   command.add_flag("--json", common.json, "Print the summary as JSON instead of a table");
 }
 

@@ -39,6 +39,8 @@ inline Inputs joined(Inputs inputs, std::vector<Input>& more) {
 struct CommonArguments {
   Context context;
   bool json = false;
+  /// Whether to run by itself even if a launcher started other processes too.
+  bool alone = false;
   std::filesystem::path output;
   /// Of the files in that folder.
   std::string table_extension = ".csv";
@@ -62,16 +64,21 @@ struct CityArguments {
 
   Input times;
   TimesFileOptions times_options;
-  bool missing_is_unreachable = false;
 
   std::vector<double> speeds;
 
   Input network;
   Input nodes;
   Attach attach = Attach::automatic;
+  /// For the network and the lines.
+  bool two_way = false;
 
   std::vector<Input> lines;
   LineFileOptions line_options;
+
+  /// Whether a scenario will read other times, or more lines, with these options.
+  bool has_scenario_times = false;
+  bool has_scenario_lines = false;
 
   Inputs inputs() {
     return joined({&zones, &geometry, &times, &network, &nodes, &line_options.stations}, lines);
@@ -92,6 +99,7 @@ struct ScenarioArguments {
   std::string name{};
   std::vector<Input> lines{};
   Input times{};
+  std::optional<Duration> time_unit{};
   Input zones{};
 
   Inputs inputs() {

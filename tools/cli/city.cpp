@@ -15,6 +15,29 @@
 namespace cityties::cli {
 namespace {
 
+/// The options that were given for a matrix of times. Those for its columns serve a network too.
+std::vector<std::string> options_for_times(const CityArguments& arguments, bool with_columns) {
+  const PairColumnOptions& columns = arguments.columns;
+  const TimesFileOptions& times = arguments.times_options;
+  std::vector<std::string> names;
+  for (const auto& [name, is_given] :
+       {std::pair("--origin-column", with_columns && !columns.origin_column.empty()),
+        {"--destination-column", with_columns && !columns.destination_column.empty()},
+        {"--time-column", with_columns && !columns.time_column.empty()},
+        {"--time-unit", with_columns && columns.unit},
+        {"--unreachable", !times.unreachable.empty()},
+        {"--lookup", !times.lookup.empty()},
+        {"--zeros", times.zeros_are_times},
+        {"--percentile", times.percentile.has_value()},
+        {"--buffer", times.allow_buffer},
+        {"--subset", times.zones_are_subset}}) {
+    if (is_given) {
+      names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
 /// Checks that the options go together, and passes on those that several readers share.
 CityArguments completed(CityArguments arguments, Duration longest_budget) {
   const int sources = (arguments.times.empty() ? 0 : 1) + (arguments.speeds.empty() ? 0 : 1) +
@@ -27,6 +50,16 @@ CityArguments completed(CityArguments arguments, Duration longest_budget) {
         "--times has no times between individuals, and its count already covers every resident. "
         "Drop --residents, or use --speed or --network.");
   }
+  const LineFileOptions& rail = arguments.line_options;
+  const bool has_lines = !arguments.lines.empty() || arguments.has_scenario_lines;
+  if (!has_lines && (!rail.stations.empty() || rail.wait != Duration() || rail.unit)) {
+    refuse(
+        "--stations, --wait and --line-time-unit have no effect without a line. Add --line, or "
+        "drop them.");
+  }
+  if (arguments.two_way && !has_lines && arguments.network.empty()) {
+    refuse("--two-way is for the links of a network or a line, and there are none. Drop it.");
+  }
   ZoneFileOptions& zones = arguments.zone_options;
   if (arguments.residents || !arguments.speeds.empty() || arguments.attach == Attach::by_walking ||
       !arguments.line_options.stations.empty()) {
@@ -38,8 +71,10 @@ CityArguments completed(CityArguments arguments, Duration longest_budget) {
   zones.needs_population = zones.needs_population || arguments.residents;
   zones.decimal_mark = arguments.columns.decimal_mark;
   arguments.times_options.columns = arguments.columns;
-  arguments.times_options.longest_budget =
-      arguments.missing_is_unreachable ? Duration() : longest_budget;
+  zones.has_geometry_file = !arguments.geometry.empty();
+  arguments.times_options.longest_budget = longest_budget;
+  arguments.times_options.shared_with_other_files = arguments.has_scenario_times;
+  arguments.line_options.two_way = arguments.two_way;
   arguments.line_options.places = zones.places;
   arguments.line_options.decimal_mark = zones.decimal_mark;
   return arguments;
@@ -64,15 +99,47 @@ City::City(const Context& context, CityArguments arguments, Duration longest_bud
   if (arguments_.times.empty()) {
     without_lines_ = compute_times();
   } else {
-    TimesFile file = read_stored_times(arguments_.times);
-    stored_ = file.stored;
+    TimesFile file = read_times(context, arguments_.times, zones_, arguments_.times_options);
     without_lines_ = file.stored.times;
+    stored_ = std::move(file.stored);
     never_origins_ = std::move(file.never_origins);
+    unused_options_ = std::move(file.unused_options);
+  }
+  if (!arguments_.has_scenario_times) {
+    require_options_used();
+  }
+  joined_ = join_lines(context, without_lines_, places(), lines_);
+}
+
+void City::require_options_used() const {
+  if (!unused_options_.empty()) {
+    refuse("{} has no effect on any of the travel times that are given. Check it, or drop it.",
+           unused_options_.front());
   }
 }
 
-TimesFile City::read_stored_times(const Input& file) const {
-  return read_times(context_, file, zones_, arguments_.times_options);
+TimesFile City::read_scenario_times(const ScenarioArguments& scenario) {
+  TimesFileOptions options = arguments_.times_options;
+  if (scenario.time_unit) {
+    options.columns.unit = scenario.time_unit;
+    options.columns.unit_option = "--scenario-time-unit";
+  }
+  TimesFile file = read_times(context_, scenario.times, zones_, options);
+  std::vector<std::string>& unused = file.unused_options;
+  if (scenario.time_unit && std::ranges::count(unused, options.columns.unit_option) > 0) {
+    refuse("{} says itself what unit it is in, and that is another. Drop --scenario-time-unit.",
+           scenario.times.string());
+  }
+  if (scenario.time_unit) {
+    unused.emplace_back("--time-unit");
+  }
+  std::erase_if(unused_options_,
+                [&](const auto& name) { return std::ranges::count(unused, name) == 0; });
+  if (stored_) {
+    require_own_times_alike(*stored_, file.stored, scenario.times);
+  }
+  check_changed_times(context_, without_lines_, scenario.times, file.stored, zones_, options);
+  return file;
 }
 
 /// A time that only one file leaves out would fall to 0 there, and pass for a gain or a loss.
@@ -97,7 +164,8 @@ void City::require_own_times_alike(const StoredTimes& base, const StoredTimes& c
   }
 }
 
-TravelTimes City::compute_times() const {
+TravelTimes City::compute_times() {
+  unused_options_ = options_for_times(arguments_, /*with_columns=*/arguments_.network.empty());
   if (arguments_.network.empty()) {
     note(context_, fmt::format("Times are straight-line distances at {} km/h.",
                                fmt::join(arguments_.speeds, ", ")));
@@ -106,7 +174,10 @@ TravelTimes City::compute_times() const {
   const NetworkFile file = read_network(context_, arguments_.network, zones_,
                                         {.nodes = arguments_.nodes,
                                          .columns = arguments_.columns,
-                                         .places = arguments_.zone_options.places});
+                                         .places = arguments_.zone_options.places,
+                                         .two_way = arguments_.two_way,
+                                         .shared_with_other_files = arguments_.has_scenario_times});
+  std::ranges::copy(file.unused_options, std::back_inserter(unused_options_));
   return network_times(context_, file.network,
                        residents_ ? walk_to_network(context_, file, residents_->places)
                                   : attach_zones(context_, file, zones_, arguments_.attach));
@@ -122,12 +193,19 @@ RailLines City::read_rail(std::span<const Input> files) const {
   return read_lines(context_, files, zones_, arguments_.line_options);
 }
 
+std::vector<StationWalk> City::by_zone(std::vector<StationWalk> walks) const {
+  for (StationWalk& walk : walks) {
+    walk.zone = residents_ ? residents_->zones[walk.zone] : walk.zone;
+  }
+  return walks;
+}
+
 Case City::base() const {
-  return {.times = add_lines(context_, without_lines_, places(), lines_),
+  return {.times = joined_.times,
           .population = residents_ ? residents_->population : zones_.population};
 }
 
-City::Scenario City::scenario(const ScenarioArguments& arguments) const {
+City::Scenario City::scenario(const ScenarioArguments& arguments) {
   if (residents_ && !(arguments.times.empty() && arguments.zones.empty())) {
     refuse(
         "With --residents a scenario can only add lines, as other times and people are given by "
@@ -141,10 +219,7 @@ City::Scenario City::scenario(const ScenarioArguments& arguments) const {
   TravelTimes times = without_lines_;
   std::vector<std::uint32_t> never_origins = never_origins_;
   if (!arguments.times.empty()) {
-    TimesFile file = read_stored_times(arguments.times);
-    if (stored_) {
-      require_own_times_alike(*stored_, file.stored, arguments.times);
-    }
+    TimesFile file = read_scenario_times(arguments);
     times = file.stored.times;
     never_origins = std::move(file.never_origins);
   }
@@ -163,10 +238,13 @@ City::Scenario City::scenario(const ScenarioArguments& arguments) const {
   if (!added.links.empty()) {
     all.links.insert(all.links.end(), lines_.links.begin(), lines_.links.end());
   }
-  return {.changed = {.times = add_lines(context_, times, places(), all),
+  const bool keeps_times = arguments.times.empty() && added.links.empty();
+  JoinedLines joined = keeps_times ? joined_ : join_lines(context_, times, places(), all);
+  return {.changed = {.times = joined.times,
                       .population = residents_ ? residents_->population : zones.population},
           .zones = std::move(zones),
-          .added_lines = added};
+          .added_lines = added,
+          .station_walks = by_zone(std::move(joined.walks))};
 }
 
 TieOptions City::complete(TieOptions options) const {

@@ -28,6 +28,7 @@ class City {
   }
 
   [[nodiscard]] const RailLines& lines() const { return lines_; }
+  [[nodiscard]] std::vector<StationWalk> station_walks() const { return by_zone(joined_.walks); }
   [[nodiscard]] Case base() const;
 
   struct Scenario {
@@ -35,17 +36,24 @@ class City {
     /// By zone.
     Zones zones;
     RailLines added_lines;
+    /// To the base's stations and the added ones.
+    std::vector<StationWalk> station_walks;
   };
-  [[nodiscard]] Scenario scenario(const ScenarioArguments& arguments) const;
+  [[nodiscard]] Scenario scenario(const ScenarioArguments& arguments);
+
+  /// Once all scenarios are read: refuses an option that has had no effect on any file.
+  void require_options_used() const;
 
   /// The options, with this city's buffer and its cities.
   [[nodiscard]] TieOptions complete(TieOptions options) const;
 
  private:
-  [[nodiscard]] TimesFile read_stored_times(const Input& file) const;
+  [[nodiscard]] TimesFile read_scenario_times(const ScenarioArguments& scenario);
   void require_own_times_alike(const StoredTimes& base, const StoredTimes& changed,
                                const Input& file) const;
-  [[nodiscard]] TravelTimes compute_times() const;
+  [[nodiscard]] TravelTimes compute_times();
+  /// A walk that starts from a resident is listed under their zone.
+  [[nodiscard]] std::vector<StationWalk> by_zone(std::vector<StationWalk> walks) const;
   [[nodiscard]] RailLines read_rail(std::span<const Input> files) const;
 
   const Context& context_;
@@ -57,6 +65,9 @@ class City {
   std::optional<StoredTimes> stored_;
   RailLines lines_;
   TravelTimes without_lines_{nullptr};
+  JoinedLines joined_{TravelTimes(nullptr)};
+  /// Those that were given, and that no file has needed so far.
+  std::vector<std::string> unused_options_;
 };
 
 }  // namespace cityties::cli

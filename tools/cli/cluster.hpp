@@ -3,10 +3,12 @@
 #include <memory>
 
 #include "cityties/cluster.hpp"
+#include "cli/arguments.hpp"
 
 namespace cityties::cli {
 
-/// Null unless an MPI launcher started several of us.
-std::unique_ptr<Cluster> join_cluster();
+/// Null unless an MPI launcher started several of us, and --alone was not given. Refuses if they
+/// were not all given the same job.
+std::unique_ptr<Cluster> join_cluster(const Arguments& arguments);
 
 }  // namespace cityties::cli

@@ -29,8 +29,12 @@ void name_scenarios(std::vector<ScenarioArguments>& scenarios) {
           "--scenario-zones after its --scenario.",
           scenario.name);
     }
+    if (scenario.time_unit && scenario.times.empty()) {
+      refuse("--scenario-time-unit has no effect in a scenario without --scenario-times. Drop it.");
+    }
     if (scenario.name.empty()) {
-      scenario.name = files.front()->title();
+      const Input& first = *files.front();
+      scenario.name = first.layer().empty() ? first.title() : first.title() + ":" + first.layer();
     }
     if (!names.insert(scenario.name).second) {
       refuse("Two scenarios are called '{}'. Give each its own --scenario.", scenario.name);
@@ -131,7 +135,12 @@ void finish(Run& run, const report::Study& study) {
 void run_comparison(Run& run, const CompareArguments& arguments) {
   const Duration longest = std::max(longest_budget(arguments.options),
                                     arguments.prior ? arguments.prior->last : Duration());
-  const City city = open_city(run, arguments, longest);
+  StudyArguments of_base = arguments;
+  for (const ScenarioArguments& scenario : arguments.scenarios) {
+    of_base.city.has_scenario_times = of_base.city.has_scenario_times || !scenario.times.empty();
+    of_base.city.has_scenario_lines = of_base.city.has_scenario_lines || !scenario.lines.empty();
+  }
+  City city = open_city(run, of_base, longest);
   const auto shared =
       std::make_shared<report::Study>(report::Study{.zones = city.zones(),
                                                     .options = city.complete(arguments.options),
@@ -151,8 +160,10 @@ void run_comparison(Run& run, const CompareArguments& arguments) {
     opportunities.push_back(std::move(scenario.zones.opportunities));
     study.scenarios.push_back({.name = given.name,
                                .population = scenario.zones.population,
-                               .lines = scenario.added_lines});
+                               .lines = scenario.added_lines,
+                               .station_walks = scenario.station_walks});
   }
+  city.require_options_used();
   Comparison comparison =
       compare(run.context(), base, cases,
               {.ties = study.options, .prior = arguments.prior, .places = city.places()});
@@ -163,7 +174,8 @@ void run_comparison(Run& run, const CompareArguments& arguments) {
   study.length_step_km = comparison.length_step_km;
   study.base = {.population = study.zones.population,
                 .ties = by_zone(city, std::move(comparison.base)),
-                .lines = city.lines()};
+                .lines = city.lines(),
+                .station_walks = city.station_walks()};
   for (std::size_t i = 0; i < cases.size(); ++i) {
     study.scenarios[i].ties = by_zone(city, std::move(comparison.scenarios[i].ties));
     study.scenarios[i].change = std::move(comparison.scenarios[i]);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cityties/files.hpp"
-#include "io/sheet.hpp"
+#include "io/output/sheet.hpp"
 
 namespace cityties::cli {
 

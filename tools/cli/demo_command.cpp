@@ -6,8 +6,8 @@
 #include "cli/commands.hpp"
 #include "cli/demo_city.hpp"
 #include "cli/run.hpp"
-#include "io/csv_writer.hpp"
-#include "io/geojson.hpp"
+#include "io/output/csv_writer.hpp"
+#include "io/output/geojson_writer.hpp"
 
 namespace cityties::cli {
 namespace {
@@ -24,6 +24,7 @@ void write_inputs(const Context& context, const std::filesystem::path& path) {
   std::iota(all.begin(), all.end(), 0);
   io::write_geojson(context, folder.create("zones.geojson"), city.zones, all,
                     {{{"id", city.zones.ids}}});
+  folder.require_nothing_lost();
   folder.commit();
 }
 

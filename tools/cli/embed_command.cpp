@@ -5,7 +5,7 @@
 #include "cli/sheets.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "io/id_index.hpp"
+#include "io/formats/id_index.hpp"
 #include "report/format.hpp"
 #include "report/mobility_reports.hpp"
 

@@ -8,7 +8,7 @@
 #include "cli/arguments.hpp"
 #include "cli/cluster.hpp"
 #include "cli/commands.hpp"
-#include "io/output.hpp"
+#include "io/output/output_folder.hpp"
 
 namespace {
 
@@ -46,7 +46,7 @@ int main(int argc, char** argv) {
   setenv("OPENBLAS_NUM_THREADS", "1", /*replace=*/0);
   try {
     if (auto arguments = cityties::cli::parse_arguments({argv + 1, argv + argc})) {
-      const auto cluster = cityties::cli::join_cluster();
+      const auto cluster = cityties::cli::join_cluster(*arguments);
       arguments->common.context.cluster = cluster.get();
       std::visit([&](const auto& command) { run_command(arguments->common, command); },
                  arguments->command);

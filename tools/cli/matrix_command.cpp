@@ -4,8 +4,8 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/text.hpp"
-#include "io/csv_writer.hpp"
-#include "io/npy.hpp"
+#include "io/output/csv_writer.hpp"
+#include "io/output/npy_writer.hpp"
 
 namespace cityties::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "cli/options.hpp"
-#include "io/numbers.hpp"
+#include "io/formats/numbers.hpp"
 
 namespace cityties::cli {
 namespace {
@@ -33,6 +33,11 @@ void add_nodes(CLI::App& command, Input& nodes, NetworkColumns& columns, const s
 void add_ends(CLI::App& command, NetworkColumns& columns) {
   add_column(command, "--origin-column", columns.first, "The ids that rows start from");
   add_column(command, "--destination-column", columns.second, "The ids they go to");
+}
+
+CLI::Option* add_flow_days(CLI::App& command, NetworkColumns& columns) {
+  return add_column(command, "--day-column", columns.day,
+                    "Their days, all of which are added up; or none");
 }
 
 void add_seed(CLI::App& command, std::uint64_t& seed) {
@@ -70,10 +75,13 @@ void add_options(CLI::App& command, EmbedArguments& embed, CommonArguments& comm
       ->needs(distances);
   add_column(command, "--distance-column", embed.columns.amount, "A table's distances")
       ->needs(distances);
+  add_column(command, "--weight-column", embed.columns.weight, "Its weights, or none")
+      ->needs(distances);
 
   start_group(command, "With --flows");
   for (CLI::Option* option :
        {add_column(command, "--flow-column", embed.columns.amount, "The flows"),
+        add_flow_days(command, embed.columns),
         command.add_option("--min-flow", embed.network.min_flow,
                            "Drops weaker links; 5 by default, or 0 for shares"),
         command.add_option("--tau", options.tau,
@@ -111,6 +119,8 @@ void add_options(CLI::App& command, LocateArguments& locate, CommonArguments& co
             "The places' ids and coordinates, to compare with geography");
   add_column(command, "--user-column", locate.columns.first, "Who visits");
   add_column(command, "--place-column", locate.columns.second, "Where");
+  add_column(command, "--count-column", locate.columns.amount,
+             "How often, 0 being no visit; or none");
   add_common(command, common);
 }
 
@@ -138,6 +148,7 @@ void add_options(CLI::App& command, SpreadArguments& spread, CommonArguments& co
   command.get_option("--nodes")->required();
   add_ends(command, spread.columns);
   add_column(command, "--flow-column", spread.columns.amount, "The flows");
+  add_flow_days(command, spread.columns);
   add_column(command, "--cases-column", spread.cases_column, "The cases");
   add_common(command, common);
 }
@@ -232,6 +243,8 @@ void add_options(CLI::App& command, CommunityArguments& study, CommonArguments& 
   start_group(command, "Columns");
   add_ends(command, study.columns);
   add_column(command, "--city-column", study.files.city_column, "The cities");
+  add_column(command, "--weight-column", study.columns.weight,
+             "Each row with a weight above 0 is one tie; or none");
   add_common(command, common);
 }
 

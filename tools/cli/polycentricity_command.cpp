@@ -4,7 +4,7 @@
 #include "cli/sheets.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "io/id_index.hpp"
+#include "io/formats/id_index.hpp"
 #include "report/polycentricity_report.hpp"
 
 namespace cityties::cli {

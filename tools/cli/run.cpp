@@ -6,41 +6,20 @@
 #include <array>
 #include <cerrno>
 #include <cmath>
-#include <fstream>
 #include <system_error>
 #include <utility>
 
 #include "core/device.hpp"
-#include "core/plugin.hpp"
-#include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "io/csv_writer.hpp"
-#include "io/geojson.hpp"
-#include "io/gis.hpp"
-#include "io/parquet_writer.hpp"
+#include "core/vectors.hpp"
+#include "io/formats/gis.hpp"
+#include "io/output/csv_writer.hpp"
+#include "io/output/geojson_writer.hpp"
+#include "io/output/parquet_writer.hpp"
 #include "report/sections.hpp"
 
 namespace cityties::cli {
 namespace {
-
-/// Only the files that a folder's summary lists as ours are ever replaced or removed.
-std::set<std::string> files_of_earlier_runs(const std::filesystem::path& folder) {
-  const Json summary = Json::parse(std::ifstream(folder / "summary.json"), nullptr,
-                                   /*allow_exceptions=*/false);
-  std::set<std::string> names;
-  for (const char* list : {"outputs", "earlier_outputs"}) {
-    if (!summary.contains(list)) {
-      return {};
-    }
-    for (const Json& name : summary[list]) {
-      if (name.is_string() && std::filesystem::exists(folder / name.get<std::string>())) {
-        names.insert(name.get<std::string>());
-      }
-    }
-  }
-  names.insert("summary.json");
-  return names;
-}
 
 Json number_json(double number) {
   const bool is_whole = number == std::trunc(number) && std::abs(number) < 1e15;
@@ -68,9 +47,16 @@ Run::Run(const CommonArguments& common, std::string_view command, const Inputs& 
       progress_.update(task, done);
     };
   }
-  context_.note = [this](std::string_view text) { say(notes_.emplace_back(text)); };
+  // A file may be read more than once, but what it gives rise to is said once.
+  context_.note = [this](std::string_view text) {
+    if (std::ranges::count(notes_, text) == 0) {
+      say(notes_.emplace_back(text));
+    }
+  };
   context_.warn = [this](std::string_view text) {
-    say("Warning: " + warnings_.emplace_back(text));
+    if (std::ranges::count(warnings_, text) == 0) {
+      say("Warning: " + warnings_.emplace_back(text));
+    }
   };
 }
 
@@ -81,45 +67,39 @@ void Run::say(std::string_view line) {
   }
 }
 
-void Run::claim_folder(std::vector<std::string> names) {
-  if (!common_.output.empty() && leads()) {
-    context_.checkpoint_folder = common_.output;
-    for (std::filesystem::path name : std::vector(names)) {
-      if (name.extension() == ".csv" || name.extension() == ".geojson") {
-        names.push_back(name.replace_extension(name.extension() == ".csv" ? ".parquet" : ".gpkg"));
-      }
+void Run::claim_folder(const std::vector<std::string>& names,
+                       const std::vector<std::string>& outdated) {
+  if (common_.output.empty() || !leads()) {
+    return;
+  }
+  context_.checkpoint_folder = common_.output;
+  std::vector<std::string> chosen;
+  std::vector<std::string> only_removed;
+  const auto claim = [&](std::filesystem::path name, const std::string& extension,
+                         std::initializer_list<const char*> extensions) {
+    for (const char* one : extensions) {
+      (one == extension ? chosen : only_removed).push_back(name.replace_extension(one));
     }
-    names.emplace_back("summary.json");
-    claimed_ = names;
-    // Files in the other format are claimed only so that an earlier run's are removed.
-    std::erase_if(names, [&](const std::filesystem::path& name) {
-      return std::ranges::count(
-                 std::array<std::string, 4>{".html", ".json", common_.table_extension,
-                                            common_.map_extension},
-                 name.extension().string()) == 0;
-    });
-    output_ = std::make_unique<io::OutputFolder>(common_.output, names, inputs_);
-    earlier_ = files_of_earlier_runs(common_.output);
-    for (const std::string& name : names) {
-      if (std::filesystem::exists(common_.output / name) && !earlier_.contains(name)) {
-        refuse(
-            "{} is not a result of an earlier run, and would be lost. Move it, or choose another "
-            "-o.",
-            (common_.output / name).string());
-      }
+  };
+  for (const std::string& name : names) {
+    if (name.ends_with(".csv")) {
+      claim(name, common_.table_extension, {".csv", ".parquet"});
+    } else if (name.ends_with(".geojson")) {
+      claim(name, common_.map_extension, {".geojson", ".gpkg"});
+    } else {
+      chosen.push_back(name);
     }
   }
+  for (const std::string& name : outdated) {
+    claim(name, "", {".csv", ".parquet"});
+  }
+  folder_ = std::make_unique<io::ResultFolder>(common_.output, chosen, only_removed, inputs_);
 }
 
 io::OutputFile& Run::claim_file() {
   const std::array names{common_.output.filename().string()};
-  output_ = std::make_unique<io::OutputFolder>(common_.output.parent_path(), names, inputs_);
-  return output_->create(names.front());
-}
-
-io::OutputFile& Run::create(const std::string& name) {
-  written_.push_back(name);
-  return output_->create(name);
+  file_folder_ = std::make_unique<io::OutputFolder>(common_.output.parent_path(), names, inputs_);
+  return file_folder_->create(names.front());
 }
 
 void Run::offer_sheet(const std::string& name, std::function<io::Sheet()> make) {
@@ -141,7 +121,7 @@ void Run::offer_page(std::function<report::Page()> make) {
     return page;
   };
   if (has_folder()) {
-    io::OutputFile& file = create("report.html");
+    io::OutputFile& file = folder_->create("report.html");
     whole_page().write([&](std::string_view text) { file.write(text); });
   }
   if (common_.capture != nullptr) {
@@ -152,9 +132,9 @@ void Run::offer_page(std::function<report::Page()> make) {
 void Run::write(const std::string& name, io::Sheet sheet) {
   const std::string stem = std::filesystem::path(name).stem();
   if (has_folder() && common_.table_extension == ".csv") {
-    io::write_csv(context_, create(name), sheet);
+    io::write_csv(context_, folder_->create(name), sheet);
   } else if (has_folder()) {
-    io::write_parquet(create(stem + common_.table_extension), sheet);
+    io::write_parquet(folder_->create(stem + common_.table_extension), sheet);
   }
   if (common_.capture != nullptr) {
     common_.capture->sheets[stem] = [sheet = std::move(sheet)] { return sheet; };
@@ -167,13 +147,18 @@ void Run::write(report::Page page) {
 
 void Run::write_map(const Zones& zones, std::span<const std::uint32_t> zone_of,
                     const io::Sheet& properties) {
-  io::OutputFile& file = create("zones" + common_.map_extension);
+  io::OutputFile& file = folder_->create("zones" + common_.map_extension);
   if (common_.map_extension == ".gpkg") {
-    file.write(load_plugin<io::Gis>("gdal").geopackage(zones, zone_of, properties));
+    const auto columns = collect<io::LayerColumn>(properties.columns, [](const auto& column) {
+      return io::LayerColumn{column.name, column.texts, column.numbers};
+    });
+    file.write(io::gis().geopackage(zones, zone_of, columns));
   } else {
     io::write_geojson(context_, file, zones, zone_of, properties);
   }
-  if (zones.places.coordinates == Coordinates::metres) {
+  const bool names_its_system =
+      common_.map_extension == ".gpkg" && !zones.coordinate_system.empty();
+  if (zones.places.coordinates == Coordinates::metres && !names_its_system) {
     note(context_, "The map has the zones' projected metres; tell your GIS their system.");
   }
 }
@@ -194,36 +179,24 @@ void Run::finish(const Json& results, std::string_view table) {
       entry["bytes"] = std::filesystem::file_size(input);
     }
   }
-  summary["outputs"] = written_;
-  summary["earlier_outputs"] = Json::array();
-  std::vector<std::filesystem::path> spent = checkpoints_;
-  for (const std::string& name : earlier_) {
-    const bool is_input = std::ranges::any_of(inputs_, [&](const std::filesystem::path& input) {
-      std::error_code error;
-      return std::filesystem::equivalent(input, common_.output / name, error);
-    });
-    if (is_input || std::ranges::count(claimed_, name) == 0) {
-      summary["earlier_outputs"].push_back(name);
-    } else if (name != "summary.json" && std::ranges::count(written_, name) == 0) {
-      spent.push_back(common_.output / name);
-    }
+  summary["outputs"] = summary["earlier_outputs"] = Json::array();
+  if (has_folder()) {
+    folder_->list_files(context_, summary);
   }
   summary["notes"] = notes_;
   summary["warnings"] = warnings_;
-  const std::string json = summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 
   progress_.clear();
-  if (output_) {
-    if (has_folder()) {
-      create("summary.json").write(json);
+  const std::string json = has_folder() ? folder_->commit(summary) : io::summary_text(summary);
+  if (has_folder()) {
+    for (const std::filesystem::path& checkpoint : checkpoints_) {
+      std::filesystem::remove(checkpoint);
     }
-    output_->commit();
-    for (const std::filesystem::path& file : spent) {
-      std::filesystem::remove(file);
-    }
-    say("Wrote " + (has_folder()
-                        ? (common_.output / "report.html").string() + ", with the tables beside it"
-                        : common_.output.string()));
+    say(fmt::format("Wrote {}, with the tables beside it",
+                    (common_.output / "report.html").string()));
+  } else if (file_folder_) {
+    file_folder_->commit();
+    say("Wrote " + common_.output.string());
   }
   if (common_.capture != nullptr) {
     common_.capture->summary = json;

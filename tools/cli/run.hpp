@@ -7,15 +7,14 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/arguments.hpp"
 #include "cli/progress.hpp"
-#include "io/output.hpp"
-#include "io/sheet.hpp"
+#include "io/output/result_folder.hpp"
+#include "io/output/sheet.hpp"
 #include "report/page.hpp"
 
 namespace cityties::cli {
@@ -45,8 +44,10 @@ class Run {
     return context_.cluster == nullptr || context_.cluster->rank() == 0;
   }
 
-  /// Claims -o as a folder for summary.json and `names`, before any work is done.
-  void claim_folder(std::vector<std::string> names);
+  /// Claims -o as a folder for summary.json and `names`, before any work is done. An earlier run's
+  /// `outdated` files are removed, though this one will not write them.
+  void claim_folder(const std::vector<std::string>& names,
+                    const std::vector<std::string>& outdated = {});
 
   /// Claims -o as one file, and starts it.
   io::OutputFile& claim_file();
@@ -54,7 +55,7 @@ class Run {
   /// For a command that the first process does by itself.
   void work_alone() { context_.cluster = nullptr; }
 
-  [[nodiscard]] bool has_folder() const { return !claimed_.empty(); }
+  [[nodiscard]] bool has_folder() const { return folder_ != nullptr; }
 
   /// Whether anybody takes tables and a report: a folder, or a capture.
   [[nodiscard]] bool writes() const { return has_folder() || common_.capture != nullptr; }
@@ -86,7 +87,6 @@ class Run {
   void finish(const Json& results, std::string_view table);
 
  private:
-  io::OutputFile& create(const std::string& name);
   void offer_sheet(const std::string& name, std::function<io::Sheet()> make);
   void offer_page(std::function<report::Page()> make);
 
@@ -100,11 +100,10 @@ class Run {
   ProgressMeter progress_;
   std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
-  std::unique_ptr<io::OutputFolder> output_;
+  /// At most one of these is set: the folder of results, or the folder of a single file.
+  std::unique_ptr<io::ResultFolder> folder_;
+  std::unique_ptr<io::OutputFolder> file_folder_;
   std::vector<std::filesystem::path> checkpoints_;
-  std::vector<std::string> claimed_;
-  std::set<std::string> earlier_;
-  std::vector<std::string> written_;
 };
 
 std::string_view name_of(Device device);

@@ -7,7 +7,7 @@
 #include "cityties/access.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "io/id_index.hpp"
+#include "io/formats/id_index.hpp"
 #include "report/format.hpp"
 #include "report/reports.hpp"
 #include "report/sections.hpp"
@@ -55,9 +55,12 @@ std::vector<Duration> curve_up_to(Duration longest, int most_points) {
 }
 
 City open_city(Run& run, const StudyArguments& arguments, Duration longest) {
-  run.claim_folder(
-      {"zones.csv", "curve.csv", "groups.csv", "pairs.csv", "zones.geojson", "report.html"});
   CityArguments city = arguments.city;
+  std::vector<std::string> names{"zones.csv", "curve.csv",     "groups.csv",
+                                 "pairs.csv", "zones.geojson", "report.html"};
+  std::vector<std::string> outdated;
+  (city.line_options.stations.empty() ? outdated : names).emplace_back("stations.csv");
+  run.claim_folder(names, outdated);
   if (city.residents && !city.zone_options.opportunities_column.empty()) {
     refuse(
         "--opportunities are given by zone, and cannot be scattered with --residents. Drop one.");
@@ -105,6 +108,9 @@ void offer_study(Run& run, const std::shared_ptr<report::Study>& study) {
   using report::Study;
   const Zones& zones = study->zones;
   run.offer("curve.csv", study, report::curve_sheet);
+  if (study->has_lines()) {
+    run.offer("stations.csv", study, report::station_sheet);
+  }
   if (!study->options.budgets.empty()) {
     run.offer("zones.csv", study,
               [](const Study& all) { return report::all_tie_sheets(all, report::Per::zone); });

@@ -45,8 +45,11 @@ void add_study(CLI::App& command, StudyArguments& study, CommonArguments& common
              "Counts each city apart; rows with none are skipped");
   add_column(command, "--by", zones.group_column,
              "Also gives results by this column, such as borough");
-  add_column(command, "--opportunities", zones.opportunities_column,
-             "Also counts these within reach, such as jobs");
+  CLI::Option* opportunities = add_column(command, "--opportunities", zones.opportunities_column,
+                                          "Also counts these within reach, such as jobs");
+  add_choice(command, "--blank-opportunities", zones.blank_opportunities_are_zero, {{"zero", true}},
+             "A blank among them counts as 0")
+      ->needs(opportunities);
   command
       .add_option("--reach-from", study.reach_from,
                   "A zone whose reach the report maps; may be repeated")
@@ -88,8 +91,12 @@ void add_scenarios(CLI::App& command, std::vector<ScenarioArguments>& scenarios)
         add_parsed(command, "--add-line", "PATH",
                    "Links to add to the base's lines; may be repeated",
                    [=](std::string_view text) { latest().lines.push_back(parse_input(text)); }),
-        add_parsed(command, "--scenario-times", "PATH", "Travel times in place of the base's",
+        add_parsed(command, "--scenario-times", "PATH",
+                   "Travel times in place of the base's; skims.omx:PM picks a matrix",
                    [=](std::string_view text) { set_once(latest().times, text); }),
+        add_parsed(command, "--scenario-time-unit", "s|min|h",
+                   "Their unit, if it is not --time-unit",
+                   [=](std::string_view text) { latest().time_unit = parse_time_unit(text); }),
         add_parsed(command, "--scenario-zones", "PATH", "The same zones with other populations",
                    [=](std::string_view text) { set_once(latest().zones, text); })}) {
     option->trigger_on_parse();

@@ -76,6 +76,7 @@ void run_command(const CommonArguments& common, TiesArguments arguments) {
   report::Outcome& outcome = study.base;
   outcome.name = study.zones.file.title();
   outcome.lines = city.lines();
+  outcome.station_walks = city.station_walks();
   if (const std::optional<double> people = arguments.sample_of) {
     outcome.ties =
         estimate_ties(run.context(), base.times, *people, arguments.estimator, study.options);

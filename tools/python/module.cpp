@@ -9,7 +9,6 @@
 #include <nanobind/stl/vector.h>
 
 #include <chrono>
-#include <ranges>
 
 #include "cli/commands.hpp"
 #include "cli/run.hpp"
@@ -20,10 +19,6 @@ namespace nb = nanobind;
 
 namespace cityties::python {
 namespace {
-
-template <class T, class... Shape>
-using HostArray = nb::ndarray<const T, Shape..., nb::device::cpu, nb::c_contig>;
-using Offsets = HostArray<std::int64_t, nb::ndim<1>>;
 
 Input array_input(const std::string& name,
                   const nb::ndarray<nb::ro, nb::ndim<2>, nb::device::cpu, nb::any_contig>& given) {
@@ -45,33 +40,8 @@ Input array_input(const std::string& name,
                 std::make_shared<std::decay_t<decltype(given)>>(given)}};
 }
 
-/// From shapely's ragged arrays: where each ring, polygon and outline begins in the one before.
-std::vector<Outline> outlines_of(const HostArray<double, nb::shape<-1, 2>>& points,
-                                 const Offsets& rings, const Offsets& polygons,
-                                 const Offsets& shapes) {
-  const auto within = [](const Offsets& offsets, std::size_t item) {
-    return std::views::iota(offsets(item), offsets(item + 1));
-  };
-  return collect<Outline>(indices_below(shapes.size() - 1), [&](std::size_t shape) {
-    return collect<Polygon>(within(shapes, shape), [&](std::size_t polygon) {
-      return collect<Ring>(within(polygons, polygon), [&](std::size_t ring) {
-        return collect<std::array<double, 2>>(within(rings, ring), [&](std::size_t point) {
-          return std::array{points(point, 0), points(point, 1)};
-        });
-      });
-    });
-  });
-}
-
-Input table_input(const std::string& name, const nb::capsule& stream, const nb::tuple& ragged) {
-  auto* arrow = static_cast<ArrowArrayStream*>(stream.data("arrow_array_stream"));
-  if (ragged.empty()) {
-    return {name, *arrow};
-  }
-  return {name, *arrow,
-          outlines_of(nb::cast<HostArray<double, nb::shape<-1, 2>>>(ragged[0]),
-                      nb::cast<Offsets>(ragged[1]), nb::cast<Offsets>(ragged[2]),
-                      nb::cast<Offsets>(ragged[3]))};
+Input table_input(const std::string& name, const nb::capsule& stream) {
+  return {name, *static_cast<ArrowArrayStream*>(stream.data("arrow_array_stream"))};
 }
 
 nb::object to_numpy(std::vector<double> values) {

@@ -56,10 +56,6 @@ type Zones = Table | Tensor | Sequence[float]
 type Durations = Duration | Sequence[Duration]
 
 
-def _start(command: str, options: dict[str, Any]) -> Call:
-    return Call(command, keep_projection=options.get("coordinate_unit") == "m")
-
-
 def _finish[R: Result](kind: type[R], call: Call, options: dict[str, Any], depth: int = 3) -> R:
     progress = bool(options.pop("progress", True))
     call.add(options.items())
@@ -70,7 +66,7 @@ def _finish[R: Result](kind: type[R], call: Call, options: dict[str, Any], depth
 
 
 def _run[R: Result](kind: type[R], command: str, options: dict[str, Any]) -> R:
-    return _finish(kind, _start(command, options), options, depth=4)
+    return _finish(kind, Call(command), options, depth=4)
 
 
 def demo(output: str = "out/demo", **options: Option) -> Comparison:
@@ -111,8 +107,8 @@ def compare(
     `scenarios`, as in `{"Crossrail": {"add_line": links}}`.
     """
     every: dict[str, Any] = {"zones": zones, "times": times, "budget": budget, **options}
-    call = _start("compare", every)
-    changes = [name for name in every if name in ("add_line", "scenario_times", "scenario_zones")]
+    call = Call("compare")
+    changes = [name for name in every if name == "add_line" or name.startswith("scenario_")]
     if changes:
         first = {name: every.pop(name) for name in changes}
         scenarios = {str(every.pop("scenario", "scenario")): first, **(scenarios or {})}

@@ -1,5 +1,6 @@
 """Turns Python's values into the words of a command, and its tables and arrays into inputs."""
 
+import json
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -70,46 +71,29 @@ def pandas_columns(frame: Any, are_zones: bool) -> list[tuple[str, Any]]:
     return [(str(name), arrow_column(values)) for name, values in named if name != geometry]
 
 
-def shape_columns(frame: Any, keep_projection: bool) -> tuple[dict[str, Any], tuple[Any, ...]]:
-    """Areas, centres where the frame has none of its own, and outlines as ragged arrays."""
-    import shapely
-
-    shapes = frame.geometry
-    in_degrees = shapes.crs is not None and not (keep_projection and shapes.crs.is_projected)
-    if in_degrees:
-        shapes = shapes.to_crs(4326)
-    elif shapes.crs is not None:
-        metres = shapes.crs.axis_info[0].unit_conversion_factor
-        shapes = shapes.scale(metres, metres, origin=(0, 0))
-    shapes = shapes.to_numpy()
-    centres = shapely.centroid(shapes)
-    x, y = shapely.get_x(centres), shapely.get_y(centres)
-    square_km = 111.195**2 * np.cos(np.radians(y)) if in_degrees else 1e-6
-    own = {str(name).lower() for name in frame}
-    columns = {"shape_area_km2": shapely.area(shapes) * square_km}
-    if not own & ({"lat", "latitude"} if in_degrees else {"x", "y"}):
-        columns |= {"lon": x, "lat": y} if in_degrees else {"x": x, "y": y}
-    if not (len(shapes) and np.all(shapely.get_dimensions(shapes) == 2)):
-        del columns["shape_area_km2"]
-        return columns, ()
-    _, points, offsets = shapely.to_ragged_array(shapes, include_z=False)
-    if len(offsets) == 2:  # single polygons throughout
-        offsets = (*offsets, np.arange(len(shapes) + 1))
-    return columns, (points, *(level.astype(np.int64) for level in offsets))
+def with_geometry(table: Any, shapes: Any) -> Any:
+    """As GeoArrow's WKB, which the library reads as it does a GIS file's geometry."""
+    settings = {"crs": shapes.crs.to_wkt()} if shapes.crs is not None else {}
+    metadata = {
+        "ARROW:extension:name": "geoarrow.wkb",
+        "ARROW:extension:metadata": json.dumps(settings),
+    }
+    field = pa.field(str(shapes.name), pa.large_binary(), metadata=metadata)
+    column = pa.array(shapes.to_wkb().to_numpy(), field.type, from_pandas=True)
+    return pa.table([*table.columns, column], schema=table.schema.append(field))
 
 
-def table_input(name: str, table: Any, keep_projection: bool) -> _core.Input:
-    outlines: tuple[Any, ...] = ()
+def table_input(name: str, table: Any) -> _core.Input:
     pandas = sys.modules.get("pandas")
     if isinstance(table, Mapping):
         table = pa.table(dict(table))
     elif pandas is not None and isinstance(table, pandas.DataFrame):
-        columns = pandas_columns(table, "zones" in name or "geometry" in name)
-        if getattr(table, "active_geometry_name", None) in table:
-            added, outlines = shape_columns(table, keep_projection)
-            columns += added.items()
+        frame = table
+        columns = pandas_columns(frame, "zones" in name or "geometry" in name)
         table = pa.table([values for _, values in columns], [name for name, _ in columns])
-    return _core.table_input(name, table.__arrow_c_stream__(), outlines)
+        if getattr(frame, "active_geometry_name", None) in frame:
+            table = with_geometry(table, frame.geometry)
+    return _core.table_input(name, table.__arrow_c_stream__())
 
 
 def as_word(name: str, value: Any) -> str:
@@ -167,16 +151,15 @@ def as_table(name: str, value: Any) -> Any:
 class Call:
     """A command's words, and the inputs in memory that some of them name."""
 
-    def __init__(self, command: str, keep_projection: bool = False) -> None:
+    def __init__(self, command: str) -> None:
         self.words = [command]
         self.inputs: dict[str, _core.Input] = {}
-        self.keep_projection = keep_projection
 
     def name_input(self, name: str, value: Any) -> str:
         while name in self.inputs:
             name += "'"
         if is_table(value):
-            self.inputs[name] = table_input(name, value, self.keep_projection)
+            self.inputs[name] = table_input(name, value)
         elif (array := on_host(value)).ndim == 2 and array.dtype.kind in "iuf":
             self.inputs[name] = _core.array_input(name, array)
         else:
@@ -194,7 +177,10 @@ class Call:
             if value is True:
                 self.words.append(flag)
             elif is_flat and name in JOINED:
-                self.words += [flag, JOINED[name].join(as_word(name, item) for item in value)]
+                # Bare numbers such as 4,5 could be one speed with a decimal comma.
+                unit = "km/h" if name == "speed" else ""
+                parts = (as_word(name, item) + unit * isinstance(item, Real) for item in value)
+                self.words += [flag, JOINED[name].join(parts)]
             elif is_flat and name not in PAIR_COLUMNS:
                 self.add((name, item) for item in value)
             elif is_table(value) or hasattr(value, "__dlpack__"):

@@ -1,0 +1,182 @@
+#include "io/readers/id_columns.hpp"
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include <algorithm>
+
+#include "core/refuse.hpp"
+#include "core/vectors.hpp"
+#include "io/readers/id_checks.hpp"
+
+namespace cityties::io {
+namespace {
+
+bool is_whole_number(std::string_view id) {
+  return !id.empty() && id.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+bool could_be_ids(std::span<const std::string> texts) {
+  boost::unordered_flat_set<std::string_view> seen;
+  return std::ranges::all_of(
+      texts, [&](const std::string& text) { return !text.empty() && seen.insert(text).second; });
+}
+
+/// Those of some columns that hold a different whole number in each of the records' rows. A column
+/// is let go at its first repeat, as a census table may have a thousand.
+std::vector<IdColumn> read_numberings(Table& table, const std::vector<std::size_t>& columns,
+                                      const Records& records) {
+  struct Numbering {
+    std::vector<std::string> ids;
+    boost::unordered_flat_set<std::string> seen;
+  };
+  std::vector<std::optional<Numbering>> found(columns.size(), Numbering());
+  std::size_t next = 0;
+  const auto read = [&](const Batch& batch, std::size_t /*thread*/) {
+    for (std::size_t row = 0; row < batch.size(); ++row) {
+      if (next == records.size() || batch.row_number(row) != records.row_number(next)) {
+        continue;
+      }
+      ++next;
+      for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (std::optional<Numbering>& numbering = found[i]) {
+          const std::string& id = numbering->ids.emplace_back(batch.text(i, row));
+          if (!is_whole_number(id) || !numbering->seen.insert(id).second) {
+            numbering.reset();
+          }
+        }
+      }
+    }
+  };
+  if (!columns.empty()) {
+    table.scan({.columns = columns, .visit = read});
+  }
+  std::vector<IdColumn> numberings;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (std::optional<Numbering>& numbering = found[i]; numbering && next == records.size()) {
+      numberings.push_back({table.header()[columns[i]], std::move(numbering->ids)});
+    }
+  }
+  return numberings;
+}
+
+/// Among undocumented names: 0 for those that people give, 1 for a feature's or a frame's own
+/// numbers, and 2 for row numbers that never stand for ids.
+int rank_of(const std::string& name) {
+  const std::string plain = plain_name(name);
+  if (plain == "featureid" || plain == "frameindex" || plain == "objectid") {
+    return 1;
+  }
+  return names_row_numbers(name) ? 2 : 0;
+}
+
+}  // namespace
+
+bool are_row_numbers(std::span<const std::string> ids) {
+  const std::size_t first = !ids.empty() && ids.front() == "0" ? 0 : 1;
+  return std::ranges::all_of(
+      ids, [&](const std::string& id) { return id == std::to_string(&id - ids.data() + first); });
+}
+
+IdColumns::IdColumns(Columns& columns, Role role) : columns_(columns), role_(std::move(role)) {
+  if (role_.given == "none") {
+    return;
+  }
+  candidates_ = role_.given.empty() ? columns.matches(role_) : std::vector{columns.require(role_)};
+  documented_ = candidates_.size();
+  if (documented_ > 1 && columns.name(candidates_[0]) == columns.name(candidates_[1])) {
+    columns.refuse_several(role_, candidates_);
+  }
+  for (const std::size_t column :
+       role_.given.empty() ? columns.left() : std::vector<std::size_t>()) {
+    if (measure_in_name(columns.name(column)) == Measure::identifier &&
+        std::ranges::count(candidates_, column) == 0) {
+      candidates_.push_back(column);
+    }
+  }
+  std::ranges::stable_sort(std::span(candidates_).subspan(documented_), {},
+                           [&](std::size_t column) { return rank_of(columns.name(column)); });
+}
+
+ChosenIds IdColumns::choose(const Context& context, const Records& records) {
+  const auto column = std::ranges::find_if(candidates_, [&](std::size_t candidate) {
+    return documented_ > 0 ||
+           (rank_of(columns_.name(candidate)) < 2 && could_be_ids(records.texts(candidate)));
+  });
+  ChosenIds chosen;
+  if (column == candidates_.end()) {
+    chosen.ids = collect<std::string>(indices_below(records.size()),
+                                      [](std::size_t row) { return std::to_string(row + 1); });
+  } else {
+    columns_.take(*column, role_.meaning);
+    chosen = {columns_.name(*column), records.ids(*column)};
+    check_ids(context, records.table().file(), chosen.ids);
+  }
+  if (role_.given.empty()) {
+    chosen.others = other_ids(records, chosen, documented_ > 0);
+  }
+  return chosen;
+}
+
+std::vector<IdColumn> IdColumns::other_ids(const Records& records, const ChosenIds& chosen,
+                                           bool is_documented) const {
+  // A documented name is beyond doubt, unless it holds row numbers or stands beside another.
+  const bool may_be_row_numbers = is_documented && are_row_numbers(chosen.ids);
+  std::vector<IdColumn> others;
+  for (std::size_t i = 0; i < candidates_.size(); ++i) {
+    const std::string& name = columns_.name(candidates_[i]);
+    const std::vector<std::string>& texts = records.texts(candidates_[i]);
+    const bool competes =
+        i < documented_ || !is_documented || (may_be_row_numbers && rank_of(name) == 0);
+    if (competes && texts != chosen.ids && could_be_ids(texts)) {
+      others.push_back({name, texts});
+    }
+  }
+  // Only numbers can match another file by chance, and then a column of any name may be meant.
+  if (!is_documented && std::ranges::all_of(chosen.ids, is_whole_number)) {
+    std::vector<std::size_t> unknown = columns_.left();
+    std::erase_if(unknown, [&](std::size_t column) {
+      return measure_in_name(columns_.name(column)) != Measure::unknown;
+    });
+    for (IdColumn& numbering : read_numberings(columns_.table(), unknown, records)) {
+      if (numbering.ids != chosen.ids) {
+        others.push_back(std::move(numbering));
+      }
+    }
+  }
+  return others;
+}
+
+std::vector<std::string> IdColumns::require(const Context& context, const Records& records) {
+  ChosenIds chosen = choose(context, records);
+  if (chosen.column.empty()) {
+    columns_.require(role_);
+  }
+  for (const IdColumn& other : chosen.others) {
+    const IdIndex index(chosen.ids, "");
+    const auto is_known = [&](const std::string& id) { return index.find(id) != IdIndex::unknown; };
+    if (std::ranges::all_of(other.ids, is_known)) {
+      const std::vector<std::string>& header = records.table().header();
+      const auto position = [&](const std::string& name) -> std::size_t {
+        return std::ranges::find(header, name) - header.begin();
+      };
+      columns_.refuse_several(role_, std::array{position(chosen.column), position(other.name)});
+    }
+  }
+  return std::move(chosen.ids);
+}
+
+void require_one_reading(const Zones& zones, const Input& file,
+                         const std::function<bool(const std::string& id)>& file_has) {
+  for (const IdColumn& other : zones.other_ids) {
+    if (std::ranges::all_of(other.ids, file_has)) {
+      refuse(
+          "{} may know the zones of {} by {} or by {}, which differ. Name the column of ids with "
+          "--id-column, or add --id-column none for the rows' numbers from 1.",
+          file.string(), zones.file.string(),
+          zones.has_ids ? fmt::format("'{}'", zones.id_column) : "their rows' numbers",
+          other.name.empty() ? "the column with no name" : fmt::format("'{}'", other.name));
+    }
+  }
+}
+
+}  // namespace cityties::io

@@ -1,0 +1,58 @@
+#pragma once
+
+// Choosing a table's ids. Several columns may hold them: `id` beside `taz`, or row numbers beside
+// `TAZ_ID`. That is a doubt only if another file fits more than one of them, so the others are kept
+// until the table is joined to one.
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cityties/files.hpp"
+#include "io/readers/columns.hpp"
+#include "io/readers/records.hpp"
+
+namespace cityties::io {
+
+struct ChosenIds {
+  /// Empty if the ids are the rows' numbers from 1.
+  std::string column{};
+  std::vector<std::string> ids{};
+  std::vector<IdColumn> others{};
+};
+
+class IdColumns {
+ public:
+  /// Ask once the table's other roles are taken. The name "none" chooses the rows' numbers.
+  IdColumns(Columns& columns, Role role);
+
+  /// To be read as text.
+  [[nodiscard]] const std::vector<std::size_t>& candidates() const { return candidates_; }
+
+  /// Refuses blank and repeated ids, and checks the rest.
+  ChosenIds choose(const Context& context, const Records& records);
+
+  /// For a table that must have ids, and whose links use all or most of them. Refuses if another
+  /// column holds the same ids in another order.
+  std::vector<std::string> require(const Context& context, const Records& records);
+
+ private:
+  [[nodiscard]] std::vector<IdColumn> other_ids(const Records& records, const ChosenIds& chosen,
+                                                bool is_documented) const;
+
+  Columns& columns_;
+  Role role_;
+  /// The documented ones come first.
+  std::vector<std::size_t> candidates_;
+  std::size_t documented_ = 0;
+};
+
+/// Whether the ids count up by 1 from 0 or 1.
+bool are_row_numbers(std::span<const std::string> ids);
+
+/// Refuses if `file` has all the ids of one of the zones' other columns too.
+void require_one_reading(const Zones& zones, const Input& file,
+                         const std::function<bool(const std::string& id)>& file_has);
+
+}  // namespace cityties::io
