@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "cityties/locate.hpp"
+#include "common/homes.hpp"
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
@@ -14,9 +15,13 @@
 namespace cityties {
 namespace {
 
-/// The paper's distance between places that share nobody. Others may be farther than that.
-constexpr double disjoint_distance = 10;
+/// The paper's distance between places that share nobody.
+constexpr double least_disjoint_distance = 10;
 
+/// The places that share users with this one, from the nearest. If they are too few, places that
+/// share nobody follow, farther than all of them: busy places that share a few users are well over
+/// 10 apart, and would otherwise have only unrelated neighbours.
+///
 /// Many places tie. They are taken in a shuffled order, from a different turn for each place, or
 /// else the same few would be everybody's neighbours. `shared` is all 0 before and after.
 std::vector<NearNode> nearest_by_overlap(const Visitors& visitors, std::uint32_t place,
@@ -36,7 +41,12 @@ std::vector<NearNode> nearest_by_overlap(const Visitors& visitors, std::uint32_t
         std::min(visitors.of_place[place].size(), visitors.of_place[other].size());
     return NearNode{other, 1.0 * fewer / shared[other]};
   });
-  for (std::size_t i = 0; i < shuffled.size() && nearest.size() < met.size() + wanted; ++i) {
+  double disjoint_distance = least_disjoint_distance;
+  for (const NearNode other : nearest) {
+    // As if the farthest shared half as many users.
+    disjoint_distance = std::max(disjoint_distance, 2 * other.distance);
+  }
+  for (std::size_t i = 0; i < shuffled.size() && nearest.size() < wanted; ++i) {
     if (const std::uint32_t other = shuffled[(place + i) % shuffled.size()]; shared[other] == 0) {
       nearest.push_back({other, disjoint_distance});
     }
@@ -49,6 +59,18 @@ std::vector<NearNode> nearest_by_overlap(const Visitors& visitors, std::uint32_t
     shared[other] = 0;
   }
   return {nearest.begin(), nearest.begin() + wanted};
+}
+
+/// t-SNE may put places with the same users on one point, yet each needs a cell of its own. So all
+/// are moved at random, by far less than a cell's usual width in the unit square.
+std::vector<PlanePoint> nudged_apart(std::vector<PlanePoint> points, std::uint64_t seed) {
+  const double nudge = 0.01 / std::sqrt(points.size());
+  for (std::uint32_t place = 0; place < points.size(); ++place) {
+    const Offset drawn = draw_normal(seed, Purpose::layout, place, 1);
+    points[place].x += nudge * drawn.east;
+    points[place].y += nudge * drawn.north;
+  }
+  return points;
 }
 
 }  // namespace
@@ -71,7 +93,7 @@ PlaceLayout lay_out_places(const Context& context, const Visitors& visitors, std
   });
 
   PlaceLayout layout{.embedded = tsne(context, nearest, seed)};
-  layout.cells = voronoi_cells(into_unit_square(layout.embedded));
+  layout.cells = voronoi_cells(nudged_apart(into_unit_square(layout.embedded), seed));
   layout.misplaced_area = equalise_density(context, layout.cells, users);
   layout.centroids = collect<PlanePoint>(layout.cells, centroid_of);
   return layout;

@@ -18,6 +18,9 @@ namespace {
 
 using cpu::Vector2;
 
+/// The standard deviation of each coordinate at the start.
+constexpr double start_spread = 1e-4;
+
 /// Chances in proportion to exp(-sharpness distance^2), bisecting for the wanted entropy.
 std::vector<double> neighbour_chances(std::span<const NearNode> nearest) {
   const double wanted = std::log(nearest.size() / 3.0);
@@ -109,6 +112,24 @@ struct Glide {
   }
 };
 
+/// Centres one coordinate of the points, and stretches it if its spread is below that at the start.
+///
+/// Where the neighbours form no clear groups, the exaggerated attraction beats the repulsion at
+/// every scale, and the layout shrinks by a factor each step until all points round to one. Forces
+/// are linear in so small a layout, so stretching it, with its speeds, keeps the shape it takes.
+void keep_spread(std::span<Vector2> points, float Vector2::* axis, std::span<Glide> glides) {
+  std::vector<double> values = collect(points, axis);
+  centre(values);
+  const double spread = std::sqrt(dot(values, values) / values.size());
+  if (spread > 0 && spread < start_spread) {
+    const double stretch = start_spread / spread;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      points[i].*axis = static_cast<float>(stretch * values[i]);
+      glides[i].speed *= static_cast<float>(stretch);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<PlanePoint> tsne(const Context& context, const Neighbours& nearest,
@@ -122,13 +143,15 @@ std::vector<PlanePoint> tsne(const Context& context, const Neighbours& nearest,
   const std::vector<std::vector<Bond>> bonds = bonds_of(context, nearest);
   std::vector<Vector2> points = collect<Vector2>(indices_below(count), [&](std::uint32_t point) {
     const Offset drawn = draw_normal(seed, Purpose::layout, point, 0);
-    return Vector2{static_cast<float>(1e-4 * drawn.east), static_cast<float>(1e-4 * drawn.north)};
+    return Vector2{static_cast<float>(start_spread * drawn.east),
+                   static_cast<float>(start_spread * drawn.north)};
   });
 
   std::vector<std::uint32_t> order;
   std::vector<Vector2> repulsions(count);
   std::vector<Vector2> moved(count);
-  std::vector<std::array<Glide, 2>> glides(count);
+  std::vector<Glide> east_glides(count);
+  std::vector<Glide> north_glides(count);
   for (int step = 0; step < steps; ++step) {
     report_progress(context, "Laying out places", 1.0 * step / steps);
     if (step % 5 == 0) {
@@ -141,13 +164,18 @@ std::vector<PlanePoint> tsne(const Context& context, const Neighbours& nearest,
       for (std::size_t i = begin; i < end; ++i) {
         const Vector2 own = points[order[i]];
         const Vector2 drawn = attraction(own, bonds[order[i]], points);
-        auto& [east, north] = glides[order[i]];
+        Glide& east = east_glides[order[i]];
+        Glide& north = north_glides[order[i]];
         moved[order[i]] = {
             own.x + east.advance(pull * drawn.x - push * repulsions[i].x, momentum, rate),
             own.y + north.advance(pull * drawn.y - push * repulsions[i].y, momentum, rate)};
       }
     });
     points.swap(moved);
+    if (step < early_steps) {
+      keep_spread(points, &Vector2::x, east_glides);
+      keep_spread(points, &Vector2::y, north_glides);
+    }
   }
   return collect<PlanePoint>(points, [](Vector2 point) { return PlanePoint{point.x, point.y}; });
 }
