@@ -1,6 +1,7 @@
 add_library(cityties_topics OBJECT
   communities/communities.cpp
   communities/modularity.cpp
+  communities/spectral.cpp
   communities/virtual_cities.cpp
   core/algebra.cpp
   core/allocation.cpp

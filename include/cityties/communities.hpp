@@ -1,7 +1,7 @@
 #pragma once
 
 // Compares cities by the communities in their social networks, as in "Comparison of social
-// structures within cities of very different sizes". Communities are found by igraph.
+// structures within cities of very different sizes". Leiden and greedy merging are igraph's.
 
 #include <cstddef>
 #include <cstdint>
@@ -33,13 +33,13 @@ struct SocialNetwork {
 std::vector<SocialTie> reciprocated(std::vector<SocialTie> mentions);
 
 enum class PartitionMethod : std::uint8_t {
-  greedy,  ///< Clauset, Newman and Moore's merging.
-  leiden,
+  greedy,    ///< Clauset, Newman and Moore's merging, which gives the paper's tables.
+  leiden,    ///< Traag, Waltman and van Eck's method, which scores higher and scales better.
   spectral,  ///< Bisection by the leading eigenvector.
 };
 
 struct CommunityOptions {
-  PartitionMethod method = PartitionMethod::greedy;
+  PartitionMethod method = PartitionMethod::leiden;
   std::uint64_t seed = 1;
 };
 

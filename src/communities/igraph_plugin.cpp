@@ -95,16 +95,6 @@ void merge_greedily(const igraph_t& graph, igraph_vector_int_t& membership) {
                                        nullptr));
 }
 
-void bisect(const igraph_t& graph, igraph_vector_int_t& membership) {
-  static std::mutex arpack;  // it keeps its state in static memory
-  const std::scoped_lock lock(arpack);
-  igraph_arpack_options_t options;
-  igraph_arpack_options_init(&options);
-  check(igraph_community_leading_eigenvector(&graph, nullptr, nullptr, &membership, -1, &options,
-                                             nullptr, false, nullptr, nullptr, nullptr, nullptr,
-                                             nullptr));
-}
-
 class IgraphPartitioner final : public Partitioner {
  public:
   [[nodiscard]] std::vector<std::uint32_t> partition(const SocialNetwork& network,
@@ -126,12 +116,10 @@ class IgraphPartitioner final : public Partitioner {
 
     if (options.method == PartitionMethod::greedy) {
       merge_greedily(graph, membership);
-    } else if (options.method == PartitionMethod::leiden) {
+    } else {
       check(igraph_community_leiden_simple(&graph, nullptr, IGRAPH_LEIDEN_OBJECTIVE_MODULARITY,
                                            /*resolution=*/1, /*beta=*/0.01, /*start=*/false,
                                            /*n_iterations=*/4, &membership, nullptr, nullptr));
-    } else {
-      bisect(graph, membership);
     }
     return {VECTOR(membership), VECTOR(membership) + network.nodes};
   }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "communities/partitioner.hpp"
+#include "communities/spectral.hpp"
 #include "core/plugin.hpp"
 #include "core/vectors.hpp"
 
@@ -123,6 +124,9 @@ Partition find_partition(const SocialNetwork& network, const CommunityOptions& o
                          const std::stop_token& stop) {
   if (network.ties.empty()) {
     return Partition(network.nodes);
+  }
+  if (options.method == PartitionMethod::spectral) {
+    return renumbered(bisect_spectrally(network, stop));
   }
   static const auto& partitioner = load_plugin<Partitioner>("igraph");
   return renumbered(partitioner.partition(network, options, stop));

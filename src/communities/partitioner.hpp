@@ -8,7 +8,7 @@
 
 namespace cityties {
 
-/// The plug-in "igraph". It may be called from many threads at once.
+/// The plug-in "igraph", for Leiden and greedy merging. It may be called from many threads at once.
 class Partitioner {
  public:
   virtual ~Partitioner() = default;

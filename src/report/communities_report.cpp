@@ -155,15 +155,12 @@ Page communities_report(const CommunityStudy& study) {
   add_growth(page, study.growth);
   page.heading("Method");
   page.paragraph(
-      "As in “Comparison of social structures within cities of very different sizes”, with "
-      "communities from "
-      "igraph. Each community is cut out and partitioned again. A virtual city draws such blocks "
-      "with "
+      "As in “Comparison of social structures within cities of very different sizes”. Each "
+      "community is cut out and partitioned again. A virtual city draws such blocks with "
       "replacement, and its union estimate is its modularity if every block keeps its own "
-      "partition. That is "
-      "not the best partition of the union, so the table sets two different quantities side by "
-      "side, and it "
-      "changes with the method of partition.");
+      "partition. That is not the best partition of the union, so the table sets two different "
+      "quantities side by side. It also changes with the method of partition: the default is "
+      "Leiden, and the paper’s tables match greedy merging.");
   return page;
 }
 

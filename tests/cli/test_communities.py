@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 TRIANGLES = [(0, 1), (1, 2), (2, 0), (3, 4), (4, 5), (5, 3), (2, 3)]
@@ -34,7 +35,7 @@ def test_reproduces_table_one(cityties, data):
     given = [
         word for name in TABLE_ONE for word in ("--partition", folder / f"{name}_partition.csv")
     ]
-    found = cityties.summary("communities", *edges)["cities"]
+    found = cityties.summary("communities --method greedy", *edges)["cities"]
     fixed = cityties.summary("communities", *edges, *given)["cities"]
     for city, partitioned, row in zip(found, fixed, TABLE_ONE.values(), strict=True):
         statistics = [city["nodes"], round(city["mean_degree"], 3)]
@@ -44,6 +45,52 @@ def test_reproduces_table_one(cityties, data):
         assert city["union_estimate"] == pytest.approx(row[6], abs=0.004)
         scores = (partitioned["modularity"], partitioned["union_estimate"])
         assert scores == pytest.approx(row[5:], abs=5e-7)
+
+
+def test_leiden_is_the_default_and_beats_greedy_merging(cityties, data):
+    edges = [data / f"social/uk_twitter_2014/{name}.csv" for name in TABLE_ONE]
+    found = cityties.summary("communities", *edges)["cities"]
+    assert found == cityties.summary("communities --method leiden", *edges)["cities"]
+    for city, row in zip(found, TABLE_ONE.values(), strict=True):
+        assert city["modularity"] > row[5]
+
+
+def dense_bisection(ties):
+    """The modularity that Newman's method reaches, with whole matrices."""
+    tied = np.zeros((ties.max() + 1,) * 2)
+    tied[ties[:, 0], ties[:, 1]] = tied[ties[:, 1], ties[:, 0]] = 1
+    np.fill_diagonal(tied, 0)
+    excess = tied - np.outer(tied.sum(0), tied.sum(0)) / tied.sum()
+
+    def score(group):
+        within = excess[np.ix_(group, group)]
+        side = np.linalg.eigh(within - np.diag(within.sum(0)))[1][:, -1] > 0
+        if within[np.ix_(side, ~side)].sum() > -1e-9:
+            return within.sum()
+        return score(group[side]) + score(group[~side])
+
+    return score(np.arange(len(tied))) / tied.sum()
+
+
+def test_spectral_bisection_is_that_of_whole_matrices(cityties):
+    random = np.random.default_rng(1)
+    tree = [(node, random.integers(node)) for node in range(1, 600)]
+    ties = np.vstack([tree, random.integers(0, 600, (200, 2))])
+    cityties.write("town.csv", "".join(f"{a},{b}\n" for a, b in ties))
+    (town,) = cityties.summary("communities town.csv --method spectral")["cities"]
+    assert town["modularity"] == pytest.approx(dense_bisection(ties), abs=1e-9)
+
+
+def test_spectral_bisection_of_the_five_cities_needs_no_seed(cityties, data):
+    edges = [data / f"social/uk_twitter_2014/{name}.csv" for name in TABLE_ONE]
+    first, second = (
+        cityties.summary("communities --method spectral", options, *edges)["cities"]
+        for options in ("--seed 1 --threads 1", "--seed 2 --threads 3")
+    )
+    assert first == second
+    # These are dense_bisection's. Rounding picks the side of people whose entries are nearly 0.
+    expected = [0.733, 0.772, 0.745, 0.783, 0.759]
+    assert [city["modularity"] for city in first] == pytest.approx(expected, abs=0.02)
 
 
 def test_bristol_builds_manchester_but_not_leeds(cityties, data):
@@ -65,7 +112,16 @@ def test_bristol_builds_manchester_but_not_leeds(cityties, data):
 
 
 def test_random_blocks_follow_equation_two_four(cityties):
-    sizes = {row["blocks"]: row for row in cityties.summary("communities --growth")["growth"]}
+    sizes = {
+        row["blocks"]: row
+        for row in cityties.summary("communities --growth --method greedy")["growth"]
+    }
     for blocks, estimate, best in [(1, 0.155, 0.155), (5, 0.382, 0.8), (50, 0.433, 0.98)]:
         found = [sizes[blocks][key] for key in ("predicted", "estimated", "repartitioned")]
         assert found == pytest.approx([estimate, estimate, best], abs=0.012)
+
+
+def test_random_blocks_follow_equation_two_four_by_default_too(cityties):
+    for row in cityties.summary("communities --growth")["growth"][1:]:
+        assert row["estimated"] == pytest.approx(row["predicted"], abs=0.012)
+        assert row["repartitioned"] == pytest.approx(1 - 1 / row["blocks"], abs=0.002)

@@ -65,6 +65,45 @@ TEST(Communities, OfThreeTrianglesAreAsWorkedByHand) {
   }
 }
 
+/// Cliques of one size, with no ties between them.
+SocialNetwork cliques(std::uint32_t count, std::uint32_t size) {
+  SocialNetwork network{.nodes = std::size_t{count} * size};
+  for (std::uint32_t node = 0; node < network.nodes; ++node) {
+    for (std::uint32_t other = node - node % size; other < node; ++other) {
+      network.ties.push_back({other, node});
+    }
+  }
+  return network;
+}
+
+TEST(Partition, OfAwkwardNetworksIsTheSameByEveryMethod) {
+  SocialNetwork star{.nodes = 200};
+  for (std::uint32_t leaf = 1; leaf < star.nodes; ++leaf) {
+    star.ties.push_back({0, leaf});
+  }
+  for (const PartitionMethod method :
+       {PartitionMethod::greedy, PartitionMethod::leiden, PartitionMethod::spectral}) {
+    EXPECT_EQ(find_partition(star, {method}), Partition(200));
+    for (const std::uint32_t size : {2, 3, 33}) {
+      EXPECT_EQ(find_partition(cliques(1, size), {method}), Partition(size));
+      EXPECT_EQ(find_partition(cliques(5, size), {method}),
+                collect<std::uint32_t>(indices_below(std::size_t{5} * size),
+                                       [&](std::uint32_t node) { return node / size; }));
+    }
+    EXPECT_EQ(find_partition({4, {{1, 2}}}, {method}), (Partition{1, 0, 0, 2}));
+  }
+}
+
+TEST(Partition, OfALongChainByBisectionIsNearlyTheBest) {
+  // The top eigenvalues are nearly equal. The best is about sqrt(n) pieces, with 1 - 2 / sqrt(n).
+  SocialNetwork chain{.nodes = 2500};
+  for (std::uint32_t node = 1; node < chain.nodes; ++node) {
+    chain.ties.push_back({node - 1, node});
+  }
+  const Partition pieces = find_partition(chain, {PartitionMethod::spectral});
+  EXPECT_NEAR(measure_block(chain, pieces).modularity, 0.96, 0.005);
+}
+
 TEST(SplitStages, FromSinglePeoplePeakAtTheGreedyPartition) {
   // A ring of eight cliques of four.
   SocialNetwork ring{.nodes = 32};

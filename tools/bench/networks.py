@@ -109,7 +109,8 @@ def modularities(summary: dict[str, Any]) -> dict[str, Any]:
 
 def communities(cities: list[Path]) -> Contest:
     peer = Peer("igraph", peer_command("communities", "igraph", *cities), "target 2x")
-    return Contest(["communities", *cities, "--draws", 10_000], [peer], 1e-9, modularities)
+    arguments: Words = ["communities", *cities, "--method", "greedy", "--draws", 10_000]
+    return Contest(arguments, [peer], 1e-9, modularities)
 
 
 def made_up_cities(people: int) -> Contest:

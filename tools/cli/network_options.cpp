@@ -218,7 +218,7 @@ void add_options(CLI::App& command, CommunityArguments& study, CommonArguments& 
              {{"greedy", PartitionMethod::greedy},
               {"leiden", PartitionMethod::leiden},
               {"spectral", PartitionMethod::spectral}},
-             "How igraph finds communities; greedy by default");
+             "How communities are found; leiden by default");
   add_inputs(command, "--partition", study.files.partitions,
              "Or a table of node and community; one for each city, in order");
   command.add_flag("--mentions", study.files.mentions,
