@@ -13,6 +13,7 @@ add_library(cityties_topics OBJECT
   core/resources.cpp
   core/spilling_memory.cpp
   fit/fit.cpp
+  fit/identification.cpp
   fit/intervals.cpp
   fit/regression.cpp
   fit/statistics.cpp

@@ -89,7 +89,7 @@ struct BudgetFit {
   std::uint64_t degenerate_resamples = 0;
   /// In minutes.
   std::optional<Interval> bootstrap_interval{};
-  /// None where the smoothed likelihood has no peak inside the range.
+  /// Cut to the budgets tried. None where the smoothed likelihood has no peak inside them.
   std::optional<Interval> fisher_interval{};
   /// Empty if the budget is identified.
   std::string why_not_identified{};

@@ -6,6 +6,7 @@
 
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "fit/identification.hpp"
 #include "fit/intervals.hpp"
 #include "fit/regression.hpp"
 
@@ -136,7 +137,7 @@ BudgetFit fit_budget(const Context& context, const std::vector<Duration>& budget
   add_baselines(usable, options.unit_slope, fit);
   add_bootstrap(context, candidates, options, fit);
   add_fisher_interval(options.unit_slope, fit);
-  judge_identification(candidates, fit);
+  fit.why_not_identified = why_not_identified(candidates, options.unit_slope, fit);
   return fit;
 }
 

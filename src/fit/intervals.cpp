@@ -1,6 +1,5 @@
 #include "fit/intervals.hpp"
 
-#include <fmt/format.h>
 #include <Eigen/QR>
 
 #include <algorithm>
@@ -15,9 +14,6 @@
 
 namespace cityties {
 namespace {
-
-constexpr double tail_share = 0.025;
-constexpr double normal_quantile = 1.959963984540054;
 
 /// The devices add in different orders, so R^2 may differ in its last digits.
 void require_agreement(Bootstrapper& cpu, std::uint32_t first, std::span<const ResampleFit> fits) {
@@ -58,26 +54,6 @@ void add_profiles(int threads, const Candidates& candidates, const FitOptions& o
     profiles[resample] = candidates.profile(counts);
   });
   std::erase(profiles, std::vector<double>());
-}
-
-/// The budgets at either end over which no city's ties change any more than all the others' do.
-Range budgets_off_the_edges(const BootstrapJob& data) {
-  const auto are_alike = [&](std::size_t one, std::size_t other) {
-    for (std::size_t row = 0; row < data.x.size(); row += data.budgets) {
-      if (std::abs(data.x[row + one] - data.x[row + other]) > 1e-9) {
-        return false;
-      }
-    }
-    return true;
-  };
-  Range inner{1, data.budgets - 1};
-  while (inner.begin < data.budgets && are_alike(inner.begin, 0)) {
-    ++inner.begin;
-  }
-  while (inner.end > 0 && are_alike(inner.end - 1, data.budgets - 1)) {
-    --inner.end;
-  }
-  return inner;
 }
 
 }  // namespace
@@ -125,19 +101,26 @@ void add_bootstrap(const Context& context, const Candidates& candidates, const F
   add_profiles(fitted.threads, candidates, options, fit);
 }
 
-/// With the residual variance s^2 of the best fit, the log-likelihood is -SSE / 2 s^2. A parabola
-/// is fitted to it, with tricube weights, as far out as it takes to fall by 2 on both sides.
+bool is_exact(const BudgetFit& fit) {
+  return 1 - fit.profile[fit.best] < r2_tolerance;
+}
+
+/// With the residual variance s^2 of the best fit, the log-likelihood is -SSE / 2 s^2.
+double likelihood_fall(bool unit_slope, const BudgetFit& fit, std::size_t budget) {
+  const double freedom = static_cast<double>(fit.cities.size()) - (unit_slope ? 1 : 2);
+  const double best_r2 = fit.profile[fit.best];
+  return freedom / 2 * (best_r2 - fit.profile[budget]) / (1 - best_r2);
+}
+
+/// A parabola is fitted to the log-likelihood, with tricube weights, as far out as that takes to
+/// fall by 2 on both sides.
 void add_fisher_interval(bool unit_slope, BudgetFit& fit) {
   const auto count = std::ssize(fit.profile);
   const auto best = static_cast<std::ptrdiff_t>(fit.best);
-  const double unexplained = 1 - fit.profile[best];
-  if (best == 0 || best == count - 1 || unexplained < r2_tolerance) {
+  if (best == 0 || best == count - 1 || is_exact(fit)) {
     return;
   }
-  const double freedom = static_cast<double>(fit.cities.size()) - (unit_slope ? 1 : 2);
-  const auto fall_at = [&](std::ptrdiff_t i) {
-    return freedom / 2 * (fit.profile[best] - fit.profile[i]) / unexplained;
-  };
+  const auto fall_at = [&](std::ptrdiff_t i) { return likelihood_fall(unit_slope, fit, i); };
   const auto offset_at = [&](std::ptrdiff_t i) {
     return to_minutes(fit.budgets[i] - fit.budgets[best]);
   };
@@ -162,33 +145,8 @@ void add_fisher_interval(bool unit_slope, BudgetFit& fit) {
   if (const double information = 2 * parabola[2] / (reach * reach); information > 0) {
     const double margin = normal_quantile / std::sqrt(information);
     const double estimate = to_minutes(fit.budgets[best]);
-    fit.fisher_interval = Interval{std::max(0.0, estimate - margin), estimate + margin};
-  }
-}
-
-void judge_identification(const Candidates& candidates, BudgetFit& fit) {
-  const Range inner = budgets_off_the_edges(candidates.centred());
-  const auto last = static_cast<std::uint32_t>(fit.budgets.size() - 1);
-  const std::string at_start =
-      inner.begin > 1 ? "on the plateau of the shortest budgets" : "at the shortest budget tried";
-  const std::string at_end = inner.end < last
-                                 ? "on the plateau where every city's ties have stopped growing"
-                                 : "at the longest budget tried";
-  if (!inner.contains(fit.best)) {
-    fit.why_not_identified = "the best fit is " + (fit.best < inner.begin ? at_start : at_end);
-    return;
-  }
-  const auto share_of = [&](auto begin, auto end) {
-    return std::accumulate(begin, end, 0.0) /
-           std::accumulate(fit.chosen.begin(), fit.chosen.end(), 0.0);
-  };
-  const double early = share_of(fit.chosen.begin(), fit.chosen.begin() + inner.begin);
-  const double late = share_of(fit.chosen.begin() + inner.end, fit.chosen.end());
-  if (early + late >= tail_share) {
-    const std::string where =
-        early > 0 && late > 0 ? at_start + " or " + at_end : (early > 0 ? at_start : at_end);
-    fit.why_not_identified =
-        fmt::format("{:.0f}% of the resamples fit best {}", 100 * (early + late), where);
+    fit.fisher_interval = Interval{std::max(estimate - margin, to_minutes(fit.budgets.front())),
+                                   std::min(estimate + margin, to_minutes(fit.budgets.back()))};
   }
 }
 

@@ -208,9 +208,10 @@ Page fit_report(std::span<const BudgetFit> fits, const FitFileOptions& columns) 
       "At each budget, the logarithm of the indicator is regressed on that of the cities’ expected "
       "ties, as in “Great cities look small”. The estimate is the budget with the highest R². The "
       "bootstrap draws cities with replacement and chooses again; the Fisher interval comes from "
-      "the curvature of a parabola fitted to the log-likelihood. Held-out figures predict each "
-      "city from all the others, choosing the budget anew, and their error is the root mean square "
-      "in natural logarithms.");
+      "the curvature of a parabola fitted to the log-likelihood, and is cut to the budgets tried. "
+      "The budget is not identified unless both intervals stay clear of the shortest and longest "
+      "of those. Held-out figures predict each city from all the others, choosing the budget anew, "
+      "and their error is the root mean square in natural logarithms.");
   return page;
 }
 

@@ -82,7 +82,10 @@ def test_hiv_in_us_metros(cityties, cities):
     fit = fit_metros(
         cityties, cities, "cbsa_2009", "--indicator diagnoses_2011 --prevalence living_2010"
     )
-    assert (fit["cities"], fit["budget_min"]) == (102, 110)
+    assert (fit["cities"], fit["budget_min"], fit["identified"]) == (102, 110, False)
+    assert fit["fisher_interval_min"][0] == 5
+    assert fit["fisher_interval_min"][1] <= 360
+    assert "the Fisher interval ends at the shortest budget tried" in fit["verdict"]
     assert (fit["r2"], fit["slope"]) == approx((0.936960, 0.94570), abs=6e-6)
     assert fit["interval_min"] == approx([50, 226], rel=0.1)
     assert fit["baselines"]["population"]["r2"] == approx(0.6878, abs=5e-5)

@@ -184,6 +184,39 @@ TEST(FitBudgetOnCpu, SaysWhenTheBudgetIsNotIdentified) {
   EXPECT_NE(verdict(planted_cities(30, 2.0, 3)), "");
 }
 
+TEST(FitBudgetOnCpu, KeepsIntervalsWithinTheBudgetsAndDoubtsThoseThatReachAnEdge) {
+  std::set<std::string> verdicts;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    const BudgetFit fit = fit_budget({}, budgets, planted_cities(30, 1.5, seed), {.resamples = 0});
+    verdicts.insert(fit.why_not_identified);
+    const Interval fisher = fit.fisher_interval.value_or(Interval{10, 190});
+    EXPECT_GE(fisher.low, 10);
+    EXPECT_LE(fisher.high, 190);
+    if (fit.why_not_identified.empty()) {
+      EXPECT_GT(fisher.low, 10);
+      EXPECT_LT(fisher.high, 190);
+    }
+  }
+  EXPECT_TRUE(verdicts.contains(""));
+  EXPECT_TRUE(verdicts.contains("the Fisher interval ends at the shortest budget tried"));
+  EXPECT_TRUE(verdicts.contains("the fit is about as good at the longest budget tried"));
+}
+
+TEST(FitBudgetOnCpu, DoubtsABudgetOnAPlateauOrWhoseIntervalReachesOne) {
+  const auto verdict_if_level = [](double noise, std::size_t first, std::size_t end) {
+    std::vector<FitCity> cities = planted_cities(100, noise, 1);
+    for (FitCity& city : cities) {
+      std::fill(city.ties.begin() + first, city.ties.begin() + end, city.ties[first]);
+    }
+    return fit_budget({}, budgets, cities, {.resamples = 0}).why_not_identified;
+  };
+  EXPECT_EQ(verdict_if_level(0.01, planted, planted + 11),
+            "the best fit is on a plateau from 70 min to 110 min");
+  const std::string verdict = verdict_if_level(0.6, planted + 4, budgets.size());
+  EXPECT_TRUE(verdict.starts_with("the Fisher interval ends"));
+  EXPECT_TRUE(verdict.ends_with("on the plateau where every city's ties have stopped growing"));
+}
+
 TEST(FitBudgetOnCpu, DropsCitiesWithTheirReasons) {
   std::vector<FitCity> cities = planted_cities(9, 0.1, 5);
   cities[0].indicator = 0;
