@@ -20,6 +20,7 @@ add_library(cityties_topics OBJECT
   locate/cartogram.cpp
   locate/cover.cpp
   locate/layout.cpp
+  locate/timed_search.cpp
   locate/tsne.cpp
   locate/uniformity.cpp
   manifold/boundary.cpp

@@ -36,7 +36,8 @@ class Visitors {
 
 struct CoverOptions {
   std::size_t sites = 0;
-  /// Improves on the greedy choice by integer programming, for up to this long.
+  /// Improves on the greedy choice by integer programming, for up to this long. The search runs
+  /// in a child process.
   std::optional<Duration> exact_time_limit{};
 };
 

@@ -8,9 +8,8 @@
 #include "cityties/locate.hpp"
 #include "core/plugin.hpp"
 #include "core/refuse.hpp"
-#include "core/resources.hpp"
 #include "core/vectors.hpp"
-#include "locate/exact_cover.hpp"
+#include "locate/timed_search.hpp"
 
 namespace cityties {
 namespace {
@@ -97,9 +96,8 @@ Cover choose_sites(const Context& context, const Visitors& visitors, const Cover
     return cover;
   }
 
-  const ExactCover exact = load_plugin<CoverSolver>("highs").solve(
-      visitors, cover.sites, std::chrono::duration<double>(*options.exact_time_limit).count(),
-      [&](double done) { report_progress(context, "Searching for better sites", done); });
+  const ExactCover exact = search_within(context, *options.exact_time_limit,
+                                         load_plugin<CoverSolver>("highs"), visitors, cover.sites);
   if (Cover better = choose_greedily(visitors, exact.sites, options.sites);
       better.covered > cover.covered) {
     cover.sites = std::move(better.sites);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -11,8 +12,8 @@ namespace cityties {
 
 struct ExactCover {
   std::vector<std::uint32_t> sites;
-  /// Infinite if the time ran out before there was one.
-  double bound = 0;
+  /// No choice covers more users. It is infinite until the search has found one.
+  double bound = HUGE_VAL;
 };
 
 /// The plug-in "highs".
@@ -20,11 +21,10 @@ class CoverSolver {
  public:
   virtual ~CoverSolver() = default;
 
-  /// Chooses at most as many sites as `start` has. `tick` hears the share of the time used, and may
-  /// throw.
-  [[nodiscard]] virtual ExactCover solve(const Visitors& visitors,
-                                         std::span<const std::uint32_t> start, double seconds,
-                                         const std::function<void(double)>& tick) const = 0;
+  /// Searches for the best choice of at most as many sites as `start` has, and returns when that is
+  /// proved. `report` hears the best sites and bound whenever either improves, and must not throw.
+  virtual void solve(const Visitors& visitors, std::span<const std::uint32_t> start,
+                     const std::function<void(const ExactCover&)>& report) const = 0;
 };
 
 }  // namespace cityties

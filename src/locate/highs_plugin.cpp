@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <exception>
 #include <map>
 #include <memory>
 #include <stdexcept>
@@ -16,26 +15,39 @@
 namespace cityties {
 namespace {
 
-struct Watch {
-  const std::function<void(double)>& tick;
-  double seconds;
-  std::exception_ptr failure{};
+/// The best sites and bound so far.
+struct Progress {
+  const std::function<void(const ExactCover&)>& report;
+  std::size_t places;
+  ExactCover best;
 };
 
-void on_pause(int /*kind*/, const char* /*message*/, const HighsCallbackDataOut* out,
-              HighsCallbackDataIn* in, void* data) {
-  Watch& watch = *static_cast<Watch*>(data);
-  try {
-    watch.tick(out->running_time / watch.seconds);
-  } catch (...) {
-    watch.failure = std::current_exception();
+/// The places come first among the columns.
+std::vector<std::uint32_t> sites_in(const double* solution, std::size_t places) {
+  std::vector<std::uint32_t> sites;
+  for (std::uint32_t place = 0; place < places; ++place) {
+    if (solution[place] > 0.5) {
+      sites.push_back(place);
+    }
   }
-  in->user_interrupt = watch.failure ? 1 : 0;
+  return sites;
+}
+
+void on_progress(int kind, const char* /*message*/, const HighsCallbackDataOut* out,
+                 HighsCallbackDataIn* /*in*/, void* data) {
+  auto& [report, places, best] = *static_cast<Progress*>(data);
+  if (kind == kHighsCallbackMipImprovingSolution) {
+    best.sites = sites_in(out->mip_solution, places);
+    report(best);
+  } else if (out->mip_dual_bound < best.bound) {
+    best.bound = out->mip_dual_bound;
+    report(best);
+  }
 }
 
 void check(HighsInt status) {
   if (status == kHighsStatusError) {
-    throw std::runtime_error("HiGHS failed. Without --exact, the greedy choice is given.");
+    throw std::runtime_error("HiGHS failed.");
   }
 }
 
@@ -83,36 +95,26 @@ std::vector<double> pass_model(void* highs, const Visitors& visitors,
 
 class HighsSolver final : public CoverSolver {
  public:
-  [[nodiscard]] ExactCover solve(const Visitors& visitors, std::span<const std::uint32_t> start,
-                                 double seconds,
-                                 const std::function<void(double)>& tick) const override {
+  void solve(const Visitors& visitors, std::span<const std::uint32_t> start,
+             const std::function<void(const ExactCover&)>& report) const override {
     const std::unique_ptr<void, void (*)(void*)> owner(Highs_create(), Highs_destroy);
     void* highs = owner.get();
     check(Highs_setBoolOptionValue(highs, "output_flag", 0));
-    check(Highs_setDoubleOptionValue(highs, "time_limit", seconds));
     // Users are whole, so a gap under 1 proves the optimum.
     check(Highs_setDoubleOptionValue(highs, "mip_rel_gap", 0));
     check(Highs_setDoubleOptionValue(highs, "mip_abs_gap", 0.99));
     std::vector<double> solution = pass_model(highs, visitors, start);
     check(Highs_setSolution(highs, solution.data(), nullptr, nullptr, nullptr));
-    Watch watch{tick, seconds};
-    check(Highs_setCallback(highs, on_pause, &watch));
+    Progress progress{report, visitors.of_place.size(), {.sites = {start.begin(), start.end()}}};
+    check(Highs_setCallback(highs, on_progress, &progress));
+    check(Highs_startCallback(highs, kHighsCallbackMipImprovingSolution));
     check(Highs_startCallback(highs, kHighsCallbackMipInterrupt));
-    const HighsInt status = Highs_run(highs);
-    if (watch.failure) {
-      std::rethrow_exception(watch.failure);
-    }
-    check(status);
+    check(Highs_run(highs));
 
-    ExactCover cover;
     check(Highs_getSolution(highs, solution.data(), nullptr, nullptr, nullptr));
-    check(Highs_getDoubleInfoValue(highs, "mip_dual_bound", &cover.bound));
-    for (std::uint32_t place = 0; place < visitors.of_place.size(); ++place) {
-      if (solution[place] > 0.5) {
-        cover.sites.push_back(place);
-      }
-    }
-    return cover;
+    ExactCover best{.sites = sites_in(solution.data(), progress.places)};
+    check(Highs_getDoubleInfoValue(highs, "mip_dual_bound", &best.bound));
+    report(best);
   }
 };
 

@@ -15,6 +15,17 @@ def test_locate_names_its_sites_and_improves_them_exactly(cityties):
     assert cityties.column("out/sites.csv", "covered") == [3, 6]
 
 
+def test_a_search_that_runs_out_of_time_gives_the_best_so_far(cityties):
+    visited = np.random.default_rng(1).integers(0, 3000, (30_000, 6))
+    rows = [f"{user},{place}\n" for user, places in enumerate(visited) for place in places]
+    cityties.write("visits.csv", "user,place\n" + "".join(rows))
+    locate = "locate --visits visits.csv --sites 200 --sites-only"
+    greedy = cityties.summary(locate)
+    exact = cityties.summary(locate, "--exact --time-limit 1s")
+    assert greedy["covered"] <= exact["covered"] < exact["bound"] <= greedy["bound"]
+    assert np.isin(visited, np.array(exact["sites"], int)).any(axis=1).sum() == exact["covered"]
+
+
 def test_a_row_of_no_visits_is_no_visit(cityties):
     rows = [f"{user},{place},{int(user % 3 == place)}\n" for user in range(6) for place in range(3)]
     cityties.write("visits.csv", "user,place,visits\n" + "".join(rows))

@@ -1,13 +1,17 @@
 #include "cityties/locate.hpp"
 
+#include <sys/wait.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <random>
+#include <thread>
 
 #include "core/vectors.hpp"
 #include "cpu/repulsion.hpp"
 #include "locate/cartogram.hpp"
+#include "locate/timed_search.hpp"
 #include "manifold/voronoi.hpp"
 #include "support/expect.hpp"
 
@@ -58,6 +62,48 @@ TEST(Cover, BoundsAndReachesTheBestOfAllChoices) {
     const Cover exact = choose_sites({}, visitors, {.sites = 4, .exact_time_limit = 1min});
     EXPECT_EQ(std::pair(exact.covered, exact.bound), std::pair(best, best));
   }
+}
+
+/// Reports twice, and then fails or never returns.
+class StuckSolver final : public CoverSolver {
+ public:
+  explicit StuckSolver(bool fails) : fails_(fails) {}
+
+  void solve(const Visitors& /*visitors*/, std::span<const std::uint32_t> /*start*/,
+             const std::function<void(const ExactCover&)>& report) const override {
+    report({{1}, 9});
+    report({{0, 2}, 7});
+    while (!fails_) {
+      std::this_thread::sleep_for(1h);
+    }
+    throw std::bad_alloc();
+  }
+
+ private:
+  bool fails_;
+};
+
+ExactCover search_stuck(const Context& context, Duration limit, bool fails) {
+  return search_within(context, limit, StuckSolver(fails), Visitors(0, 3, {}), indices_below(2));
+}
+
+bool has_child_process() {
+  return waitpid(-1, nullptr, WNOHANG) >= 0;
+}
+
+TEST(TimedSearch, EndsASolverThatNeverReturnsAndKeepsItsBest) {
+  const ExactCover best = search_stuck({}, 1s, /*fails=*/false);
+  EXPECT_EQ(best.sites, (std::vector<std::uint32_t>{0, 2}));
+  EXPECT_EQ(best.bound, 7);
+  EXPECT_FALSE(has_child_process());
+}
+
+TEST(TimedSearch, EndsWhenInterruptedOrWhenTheSolverFails) {
+  Context interrupted;
+  interrupted.progress = [](std::string_view, double) { throw std::logic_error("Ctrl-C"); };
+  EXPECT_THROW(search_stuck(interrupted, 1h, /*fails=*/false), std::logic_error);
+  EXPECT_THROW(search_stuck({}, 1h, /*fails=*/true), std::runtime_error);
+  EXPECT_FALSE(has_child_process());
 }
 
 TEST(Repulsion, IsCloseToTheSumOverAllPairs) {
