@@ -116,10 +116,29 @@ def test_stations_and_links_that_do_not_match_are_named(cityties, road, name, co
     assert words in cityties.refusal("compare", road, "--add-line line.csv --budget 1h -o out")
 
 
-def test_a_line_that_runs_one_way_draws_a_warning(cityties, road):
+def test_a_line_listed_one_way_is_questioned(cityties, road):
+    run = f"compare {road} --add-line line.csv --budget 15min"
+    both_ways = cityties.summary(run)["budgets"]
     cityties.write("line.csv", "from,to,minutes\nWest,East,10\n")
-    summary = cityties.summary("compare", road, "--add-line line.csv --budget 1h")
-    assert "a row for each direction" in summary["warnings"][0]
+    assert "Add --two-way" in cityties.refusal(run)
+    assert cityties.summary(run, "--two-way")["budgets"] == both_ways
+    one_way = cityties.summary(run, "--accept one-way")
+    assert one_way["budgets"][0]["scenario_ties"] == approx(3 * 77 / 60 + 1)
+    assert "no row for the way back" in one_way["warnings"][0]
+
+
+def test_stations_pass_over_zones_with_no_trips_and_list_their_walks(cityties, road):
+    zones = "id,pop,x,y\nnear,3,0,0\nfar,2,10060,0\n"
+    cityties.write("zones.csv", zones + "yard,0,10001,0\n")
+    cityties.write("times.csv", "from,to,minutes\nnear,far,90\nfar,near,90\n")
+    run = "compare --zones zones.csv --times times.csv --stations stations.csv --add-line line.csv"
+    summary = cityties.summary(run, "--budget 11min,659s -o out")
+    assert [one["scenario_ties"] for one in summary["budgets"]] == approx([77 / 12, 3.5])
+    walks = [tuple(row.values()) for row in cityties.rows("out/stations.csv")]
+    assert walks[2:] == [("East", "far", "60", "1", "line"), ("East", "near", *walks[3][2:])]
+    assert "is therefore an estimate" in (cityties.folder / "out/report.html").read_text()
+    cityties.summary("ties --zones zones.csv --times times.csv --budget 1h -o out")
+    assert not (cityties.folder / "out/stations.csv").exists()
 
 
 @pytest.mark.parametrize(
@@ -159,10 +178,10 @@ def test_crossrail(cityties, cities):
     summary = cityties.summary(*london(cities, "london_msoa_2011.csv"), *crossrail)
     result = summary["budgets"][0]
     assert (result["base_ties"], result["scenario_ties"]) == approx(
-        (120878782.3, 121037224.0), rel=1e-6
+        (120711063.8, 120884337.7), rel=1e-6
     )
-    assert result["change_percent"] == approx(0.1311, abs=5e-5)
-    assert (result["zones_losing_local"], result["zones_losing_outgoing"]) == (323, 0)
+    assert result["change_percent"] == approx(0.1435, abs=5e-5)
+    assert (result["zones_losing_local"], result["zones_losing_outgoing"]) == (304, 0)
     assert summary["slower_pairs"] == 0
 
 
@@ -171,9 +190,9 @@ def test_hs2(cityties, cities):
     lines = ("--line", rail / "west_coast.csv", "--add-line", rail / "hs2.csv")
     budgets = "--budget 146min --budget-prior 1h:3h --curve 5min:6h:1min"
     summary = cityties.summary(*london(cities, "msoa_2011.csv"), *lines, budgets)
-    assert summary["budgets"][0]["change_percent"] == approx(1.2641, abs=1e-4)
-    assert summary["prior_change_percent"] == approx(0.6199, abs=1e-4)
-    assert summary["peak"]["budget_min"] == 135
+    assert summary["budgets"][0]["change_percent"] == approx(1.2789, abs=1e-4)
+    assert summary["prior_change_percent"] == approx(0.6170, abs=1e-4)
+    assert summary["peak"]["budget_min"] == 136
 
 
 def test_a_huge_budget_keeps_the_peak(cityties, road):

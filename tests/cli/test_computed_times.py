@@ -107,7 +107,7 @@ def test_residents_of_zones_with_no_area_count_as_their_zones(cityties):
 def test_each_city_is_counted_alone(cityties, source):
     cityties.write(
         "zones.csv",
-        "id,pop,x,y,town\na,2,0,0,=Z\nskip,,,,\nd,5,0,0,Y\nb,1,1000,0,=Z\ne,7,0,0,NA\n",
+        "id,pop,x,y,town\na,2,0,0,=Z\nskip,,,,\nd,5,0,0,Y\nb,1,1000,0,=Z\ne,7,0,0,\n",
     )
     cityties.write("links.csv", "from,to,minutes\na,b,10\nb,a,10\na,d,0\nd,a,0\n")
     east = np.array([0, 0, 0, 10, 0])
@@ -202,3 +202,32 @@ def test_runs_without_mpi_do_not_load_it(cityties):
     libraries = subprocess.run(["ldd", cityties.program], capture_output=True, text=True).stdout
     assert "libarrow" in libraries
     assert not any(name in libraries for name in ("libmpi", "libcuda", "libcublas"))
+
+
+def test_processes_with_different_jobs_are_refused_unless_each_runs_alone(cityties):
+    job = "simulate --people 20 --speed v2 --budget 1h --replicates 2"
+
+    def launch(option):
+        second = [": -n 1", cityties.program, job, option, "--seed 2 -o second"]
+        return mpirun(cityties, 1, job, option, "-o first", *second)
+
+    done = launch("")
+    assert (done.returncode, "different jobs" in done.stderr) == (2, True)
+    assert launch("--alone").returncode == 0
+    assert cityties.rows("first/people.csv") != cityties.rows("second/people.csv")
+
+
+def test_a_slurm_step_gives_the_limits_and_may_be_left(cityties):
+    step = os.environ | {"SLURM_STEP_NUM_TASKS": "4", "SLURM_CPUS_ON_NODE": "1"}
+    run = "ties --zones zones.csv --times times.csv --budget 15min --alone --json"
+    assert '"threads": 1,' in cityties.run(run, env=step).stdout
+    cityties.write("zones.csv", "pop,x,y,km2\n9e6,0,0,1\n")
+    crowd = "ties --zones zones.csv --speed v2 --residents --budget 1h --alone"
+    assert "limit is 105 MB" in cityties.run(crowd, env=step | {"SLURM_MEM_PER_NODE": "100"}).stderr
+
+
+@pytest.mark.parametrize("speed", ["12,5km/h", "4,5", "7,25mph"])
+def test_a_decimal_comma_in_a_speed_is_not_taken_for_a_list(cityties, speed):
+    cityties.write("zones.csv", STREET)
+    message = cityties.refusal("ties --zones zones.csv --budget 1h --speed", speed)
+    assert speed.replace(",", ".") in message

@@ -88,9 +88,9 @@ def test_reports_separate_networks_and_nodes_without_links(cityties):
 
 def test_flows_and_distances_are_not_taken_for_each_other(cityties):
     cityties.write("flows.csv", "origin,destination,flow\n" + ring_flows("a", 9))
-    assert "no distance column" in cityties.refusal("embed --distances flows.csv")
+    assert "no column of distances" in cityties.refusal("embed --distances flows.csv")
     cityties.write("far.csv", "origin,destination,distance_km\n" + ring_flows("a", 9))
-    assert "no flow column" in cityties.refusal("embed --flows far.csv")
+    assert "no column of flows" in cityties.refusal("embed --flows far.csv")
 
 
 def test_refuses_negative_flows_and_tiny_networks(cityties):

@@ -55,11 +55,20 @@ def test_a_column_that_may_hold_counts_or_days_is_never_passed_over(line):
     rows = "A,B,30,2024-07-06\n" + friday
     line.write("od.csv", "origin,destination,ridership,when\n" + rows)
     job = f"{LINE} --journeys od.csv"
-    assert "'ridership' may count" in line.refusal(job)
-    assert "'when' is a date" in line.refusal(job, "--count-column ridership")
+    assert "'ridership' may hold the counts" in line.refusal(job)
+    assert "'when' may hold the days" in line.refusal(job, "--count-column ridership")
     assert line.summary(job, "--count-column ridership --day-column when")["journeys"] == 5
     assert line.summary(job, "--count-column none --day-column none")["journeys"] == 5
     assert line.summary(job, "--count-column ridership --day-column none")["journeys"] == 35
+
+
+def test_counts_and_days_are_suspected_by_their_names(line):
+    rows = "".join(f"{trip},WEEKDAY\n" for trip in ("A,C,2", "A,D,1", "B,C,1", "A,B,1"))
+    line.write("od.csv", "origin,destination,card_count,DAY_TYPE\nA,B,30,WEEKENDS/HOLIDAY\n" + rows)
+    job = f"{LINE} --journeys od.csv"
+    assert "'card_count' may hold the counts" in line.refusal(job)
+    assert "'DAY_TYPE' may hold the days" in line.refusal(job, "--count-column card_count")
+    assert line.summary(job, "--count-column card_count --day-column DAY_TYPE")["journeys"] == 5
 
 
 def test_names_unknown_and_unconnected_stations(line):

@@ -99,7 +99,7 @@ def test_polygons_give_places_and_go_to_the_geojson(cityties):
     ("geometries", "words"),
     [
         ({"a": square(0, 0), "b": square(0, 0)}, "the id 'c' is not among the features"),
-        ({"a": square(0, 0), "b": square(0, 0), "c": None}, "row 4, column 'lon' is blank"),
+        ({"a": square(0, 0), "b": square(0, 0), "c": None}, "row 3 has no point or polygon"),
         ({}, "has no rows"),
     ],
 )

@@ -124,7 +124,7 @@ void parse_times(std::string_view bytes) {
   zones.file_rows = {0, 1};
   const TimesFile file =
       read_times({.threads = 1}, write(scratch() / "times", std::string("\n").append(bytes)), zones,
-                 {.columns = {.unit = std::chrono::seconds(1)}});
+                 {.columns = {.unit = std::chrono::seconds(1)}, .missing_is_unreachable = true});
   require(file.stored.times.zones() == 2 && file.stored.pairs_present <= 4);
 }
 
@@ -155,7 +155,7 @@ const std::vector<Parser>& parsers() {
       {"zones",
        parse_zones,
        {"Title\n\nid;Population;lon;lat\n\"a\";1.234,5;1,5;2\r\nb;2;3;4\n",
-        "id,pop\n1,a,2\n2,b,3\n"}},
+        "id,pop\n1,a,2\n2,b,3\n", "id pop\n1 2\n2 3\nTotal 5\n\n\"A note\"\n"}},
       {"times",
        parse_times,
        {",a,b\na,0,1\nb,2,NA\n", "origin,destination,percentile,time_s\na,b,50,3\nb,a,50,-1\n",

@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from datetime import timedelta
+from pathlib import Path
 
 import cityties as package
 import geopandas
@@ -189,7 +190,7 @@ def test_ctrl_c_stops_a_partition_that_would_take_many_minutes(ctrl_c_after):
     started = time.monotonic()
     ctrl_c_after(3)
     with pytest.raises(KeyboardInterrupt):
-        package.communities({"town": {"source": ends[0], "target": ends[1]}})
+        package.communities({"town": {"source": ends[0], "target": ends[1]}}, method="greedy")
     assert time.monotonic() - started < 120
 
 
@@ -203,3 +204,28 @@ def test_a_result_survives_pickling():
 def test_every_public_name_is_documented():
     functions = [getattr(package, name) for name in package.__all__ if not name.endswith("Error")]
     assert all(inspect.getdoc(function) for function in functions)
+
+
+def test_frames_pass_the_checks_that_files_do():
+    zones = pd.DataFrame({"OBJECTID": [1, 2, 3], "TAZ_ID": [3, 1, 2], "population": [5, 6, 7]})
+    times = pd.DataFrame([[0, 10, 0], [10, 0, 0], [0, 0, 0]], index=[1, 2, 3], columns=[1, 2, 3])
+    with pytest.raises(package.InputError, match="by 'TAZ_ID' or by 'OBJECTID'"):
+        package.ties(zones, times, time_unit="min", budget="5min")
+    with pytest.raises(package.InputError, match="zero time"):
+        package.ties(zones, times, time_unit="min", budget="5min", id_column="TAZ_ID")
+
+
+@pytest.mark.parametrize("unit", [None, "m"])
+def test_a_geodataframe_in_web_mercator_gives_ground_distances(unit):
+    plain = pd.DataFrame({"population": [1, 1], "lon": [10.0, 10.1], "lat": [60.0, 60.0]})
+    points = geopandas.points_from_xy(plain["lon"], plain["lat"], crs=4326).to_crs(3857)
+    frame = geopandas.GeoDataFrame(plain[["population"]], geometry=points)
+    minutes = package.matrix(frame, speed="60km/h", write="times", coordinate_unit=unit)
+    assert minutes[0, 1] == pytest.approx(5.56, abs=0.02)
+
+
+def test_a_result_pickled_by_the_first_release_still_loads():
+    stored = Path(__file__).parents[1] / "released/0.1.0/ties.pickle"
+    result = pickle.loads(stored.read_bytes())
+    assert result.total == result.summary["budgets"][0]["total_ties"] > 0
+    assert result.zones["outgoing"].sum() == pytest.approx(result.total)

@@ -114,7 +114,8 @@ TEST(SpeedModelOnCpu, GivesTheSameTimesWithEveryInstructionSet) {
 TEST(SpeedModelOnCpu, ReadsSpeedsAndRefusesNonsense) {
   EXPECT_EQ(parse_speeds("40 km/h"), std::vector{40.0});
   EXPECT_EQ(parse_speeds("4,15,33"), (std::vector{4.0, 15.0, 33.0}));
-  EXPECT_EQ(parse_speeds("1,10m/s"), (std::vector{3.6, 36.0}));
+  EXPECT_EQ(parse_speeds("1, 10m/s"), (std::vector{3.6, 36.0}));
+  EXPECT_TRUE(is_refused([] { return parse_speeds("1,10m/s"); }, "one as 1.10m/s"));
   EXPECT_EQ(parse_speeds("V2").back(), 42.2);
   for (const char* text : {"40", "v4", "fast", "4,,5", "4knots"}) {
     EXPECT_TRUE(is_refused([&] { return parse_speeds(text); }, "is not a speed")) << text;

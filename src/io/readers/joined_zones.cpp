@@ -62,18 +62,24 @@ std::size_t choose_join_column(const io::Columns& columns, const io::Records& re
   std::vector<std::size_t> by_preference = candidates;
   std::ranges::stable_partition(by_preference, std::not_fn(is_numbering));
   std::ranges::stable_partition(by_preference, is_named);
+  std::size_t closest = by_preference.front();
+  std::ptrdiff_t fewest_missing = std::ssize(zones.ids);
   for (const std::size_t column : by_preference) {
     const io::IdIndex index(records.texts(column), "");
     auto rows = collect<std::uint32_t>(zones.ids, [&](const auto& id) { return index.find(id); });
-    const bool yields = !named.empty() && is_numbering(column);
-    if (std::ranges::count(rows, io::IdIndex::unknown) == 0 && !yields &&
-        std::ranges::count(joins, rows) == 0) {
+    const std::ptrdiff_t missing = std::ranges::count(rows, io::IdIndex::unknown);
+    if (missing < fewest_missing && named.empty()) {
+      closest = column;
+      fewest_missing = missing;
+    }
+    const bool gives_way = !named.empty() && is_numbering(column);
+    if (missing == 0 && !gives_way && std::ranges::count(joins, rows) == 0) {
       joins.push_back(std::move(rows));
       joining.push_back(column);
     }
   }
   if (joining.empty()) {
-    return by_preference.front();  // whose ids the message on the mismatch will show
+    return closest;  // whose ids the message on the mismatch will show
   }
   const io::Role role = io::roles::named_by("--geometry-id-column", "ids", "");
   if (joining.size() > 1) {
@@ -108,7 +114,7 @@ void read_geometry(const Context& context, const Input& file, const ZoneFileOpti
                              : choose_join_column(columns, records, candidates, zones);
   columns.take(id, "ids");
   const io::IdIndex index(
-      records.ids(id), fmt::format("those in column '{}' of {}", columns.name(id), file.string()));
+      records.ids(id), fmt::format("the features of {} by '{}'", file.string(), columns.name(id)));
   const std::vector<std::uint32_t> rows = index.find_all(
       zones.ids, zones.file.string(),
       "Give each zone a feature with its id, or name their column with --geometry-id-column.");

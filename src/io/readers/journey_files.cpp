@@ -160,13 +160,13 @@ std::vector<std::size_t> choose_columns(io::PairedTable& pairs, const NetworkCol
     std::ranges::copy(io::if_present(column), std::back_inserter(scanned));
     return column ? scanned.size() - 1 : 0;
   };
-  // A role that has its column goes first, lest that column be suspected of the other.
-  const io::Role count = io::roles::journey_count(names.amount);
-  const bool has_count = pairs.columns.has(count);
-  file.count = has_count ? add(count) : 0;
+  // A column of days is taken first, lest it be suspected of holding counts.
+  const io::Role day = io::roles::journey_day(options.day_column);
+  const bool has_day = pairs.columns.has(day);
+  file.day = has_day ? add(day) : 0;
   file.hour = options.hours ? add(io::roles::journey_hour(options.hour_column)) : 0;
-  file.day = add(io::roles::journey_day(options.day_column));
-  file.count = has_count ? file.count : add(count);
+  file.count = add(io::roles::journey_count(names.amount));
+  file.day = has_day ? file.day : add(day);
   file.hour = file.hour > 0 ? file.hour : file.day;
   if (options.hours && file.hour == 0) {
     refuse("{} has no column of hours for --hours. Name it with --hour-column.",

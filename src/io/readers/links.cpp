@@ -100,9 +100,12 @@ LinkTable read_links(const Context& context, const Input& file, const PairColumn
                      UnusedOptions& unused) {
   const auto table = open_table(context, file, long_table_options(options));
   Columns columns(*table);
-  const std::optional direction = two_way ? std::nullopt : columns.find(roles::direction());
+  const std::vector<std::size_t> direction =
+      if_present(two_way ? std::nullopt : columns.find(roles::direction()));
   const auto [ends, time, unit] = find_long_columns(columns, options, UsualUnit::none, unused);
-  const Records records(*table, {}, {time}, {ends[0], ends[1], direction.value_or(ends[0])});
+  std::vector<std::size_t> coded{ends[0], ends[1]};
+  std::ranges::copy(direction, std::back_inserter(coded));
+  const Records records(*table, {}, {time}, coded);
 
   if (ids_owner.empty()) {
     for (const std::size_t end : ends) {
@@ -117,7 +120,7 @@ LinkTable read_links(const Context& context, const Input& file, const PairColumn
   const std::vector<std::uint32_t> to = records.positions(ends[1], index);
   const std::vector<double>& times = records.amounts(time);
   const double seconds_per_unit = std::chrono::duration<double>(unit).count();
-  LinkTable read{.directions_are_stated = two_way || direction};
+  LinkTable read{.directions_are_stated = two_way || !direction.empty()};
   for (std::size_t row = 0; row < records.size(); ++row) {
     read.links.push_back({from[row], to[row], times[row] * seconds_per_unit});
     if (read.links.back().seconds > max_link_seconds) {
@@ -129,8 +132,8 @@ LinkTable read_links(const Context& context, const Input& file, const PairColumn
     // OSMnx adds from and to beside u and v when it saves a street once for both directions.
     const bool is_undirected_export =
         columns.name(ends[0]) == "from" && std::ranges::count(table->header(), "u") > 0;
-    add_ways_back(direction ? read_directions(records, *direction)
-                            : std::vector(records.size(), Direction::both),
+    add_ways_back(two_way ? std::vector(records.size(), Direction::both)
+                          : read_directions(records, direction.front()),
                   is_undirected_export, read.links);
   }
   for (const std::size_t column : columns.left()) {

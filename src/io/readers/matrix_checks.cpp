@@ -159,9 +159,11 @@ class MatrixChecker {
     const std::string cause =
         fmt::format("{}: {} reach no other zone, or are the destination of none: {}.", file_,
                     who_lives_in(cut_off), quote_some(pick(zones_.ids, cut_off)));
-    // Routers leave a few zones off their network as a rule.
+    // Routers leave a few zones off their network as a rule, but not a quarter of the people.
+    const auto islands =
+        zones_where([](ZoneTimes times) { return !times.to_others && !times.from_others; });
     if (!options_.allow_buffer &&
-        4 * people_in(cut_off) > people_in(indices_below(zones_.ids.size()))) {
+        4 * people_in(islands) > people_in(indices_below(zones_.ids.size()))) {
       question_missing(context_, options_, cause, "Check that the router's map covers them.");
     } else {
       warn(context_, cause);
@@ -185,17 +187,17 @@ class MatrixChecker {
     constexpr double tolerance_minutes = 2;
     std::vector<double> own = copy_row(zone);
     own[zone] = 0;
-    std::vector<std::uint32_t> neighbours = indices_below(own.size());
-    std::erase_if(neighbours, [&](std::size_t other) { return own[other] != 0 || other == zone; });
-    if (2 * neighbours.size() < stored_.by_zone[zone].zeros_from_others) {
-      return false;
-    }
-    return std::ranges::all_of(spread_sample(neighbours, 8), [&](std::uint32_t neighbour) {
-      std::vector<double> theirs = copy_row(neighbour);
-      theirs[neighbour] = 0;
-      return std::ranges::equal(own, theirs, [](double one, double other) {
-        return one == other || std::abs(one - other) <= tolerance_minutes;
-      });
+    std::vector<std::uint32_t> with_zeros = indices_below(own.size());
+    std::erase_if(with_zeros, [&](std::size_t other) {
+      return own[other] != 0 && stored_.by_zone[other].zeros_to_others == 0;
+    });
+    return std::ranges::all_of(spread_sample(with_zeros, 64), [&](std::uint32_t other) {
+      std::vector<double> theirs = copy_row(other);
+      theirs[other] = 0;
+      const auto are_alike = [](double one, double two) {
+        return one == two || std::abs(one - two) <= tolerance_minutes;
+      };
+      return (own[other] != 0 && theirs[zone] != 0) || std::ranges::equal(own, theirs, are_alike);
     });
   }
 

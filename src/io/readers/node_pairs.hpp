@@ -40,9 +40,4 @@ std::vector<std::vector<std::uint32_t>> find_nodes(const Context& context, const
                                                    std::span<const std::size_t> columns,
                                                    NodeTable& nodes);
 
-/// The column as a list of one or of none, as Records takes it.
-inline std::vector<std::size_t> if_present(std::optional<std::size_t> column) {
-  return column ? std::vector{*column} : std::vector<std::size_t>();
-}
-
 }  // namespace cityties::io

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -83,5 +84,10 @@ class Records {
   std::vector<std::vector<double>> numbers_;
   std::vector<CodedColumn> coded_;
 };
+
+/// The column as a list of one or of none, as Records takes it.
+inline std::vector<std::size_t> if_present(std::optional<std::size_t> column) {
+  return column ? std::vector{*column} : std::vector<std::size_t>();
+}
 
 }  // namespace cityties::io

@@ -225,12 +225,12 @@ TimesFile read_times(const Context& context, const Input& path, const Zones& zon
   StoredTimes& stored = matrix.stored;
   const auto count = static_cast<double>(zones.file_ids.size());
   note(context,
-       fmt::format(
-           "Read {} times in {} from {}: {}. They are {:.1f}% of the pairs, and the largest "
-           "is {}.",
-           stored.pairs_present, io::unit_name(matrix.unit), path.string(), matrix.description,
-           100 * static_cast<double>(stored.pairs_present) / (count * count),
-           format_duration(stored.largest)));
+       fmt::format("Read {} times in {} from {}: {}. They are {:.1f}% of pairs, and the largest "
+                   "is {}.",
+                   stored.pairs_present, io::unit_name(matrix.unit), path.string(),
+                   matrix.description,
+                   100 * static_cast<double>(stored.pairs_present) / (count * count),
+                   format_duration(stored.largest)));
   std::vector<std::uint32_t> never_origins =
       io::check_matrix(context, path, stored, zones, options, matrix.is_listed);
   if (options.allow_buffer) {

@@ -52,14 +52,19 @@ def with_numpy(zones_path: str, rail_path: str) -> dict[str, Any]:
         for table in (zones, stations)
     )
     km = np.array([common.kilometres_from(places, platform) for platform in platforms.T])
-    walks = 900 * km.min(1)
-    from_stations = [common.kilometres_from(places, places[:, zone]) for zone in km.argmin(1)]
-    onward = np.ceil(SECONDS_PER_KM * np.array(from_stations) - 1e-6).astype(np.float32)
+    # Each station is reached through its three nearest zones, by a walk of a metre a second.
+    onward = np.full(km.shape, np.inf, np.float32)
+    for station, nearest in enumerate(np.argpartition(km, 3)[:, :3]):
+        for zone in nearest:
+            by_road = np.ceil(
+                SECONDS_PER_KM * common.kilometres_from(places, places[:, zone]) - 1e-6
+            )
+            onward[station] = np.minimum(onward[station], by_road + 1000 * km[station, zone])
     people = zones["population"].to_numpy().astype(float)
 
     def total(*lines: str) -> float:
         rides = ride_seconds(stations["id"].to_pylist(), [rail / line for line in lines])
-        rides += walks[:, None] + WAIT_SECONDS + walks
+        rides += WAIT_SECONDS
         return count(places, people, onward, rides.astype(np.float32))
 
     return {"base_ties": total("before.csv"), "scenario_ties": total("before.csv", "crossrail.csv")}

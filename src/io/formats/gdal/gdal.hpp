@@ -34,6 +34,7 @@ class Session {
   const Input& file_;
   std::string first_error_;
   std::vector<std::string> warnings_;
+  bool lacks_grid_ = false;
 };
 
 /// The name by which GDAL opens a source, in an archive or not.

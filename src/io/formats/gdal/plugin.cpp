@@ -49,6 +49,8 @@ class GdalGis final : public Gis {
  public:
   GdalGis() {
     GDALAllRegister();
+    // PROJ would fetch grids of datum shifts, which move a place by a few metres at most.
+    OSRSetPROJEnableNetwork(0);
     // A wheel carries PROJ's database beside this plug-in.
     Dl_info self{};
     dladdr(reinterpret_cast<void*>(&path_of), &self);

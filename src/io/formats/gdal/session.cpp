@@ -23,7 +23,12 @@ Session::Session(const Input& file) : file_(file) {
   const auto keep_message = [](CPLErr kind, CPLErrorNum /*number*/, const char* message) {
     constexpr std::size_t most_warnings = 3;
     Session& session = *static_cast<Session*>(CPLGetErrorHandlerUserData());
-    if (kind >= CE_Failure && session.first_error_.empty()) {
+    // PROJ calls it an error when a grid of datum shifts is not installed, and then uses a formula
+    // that is within a few metres of it.
+    const std::string_view text = message;
+    if (text.starts_with("PROJ:") && text.find("grid") != std::string_view::npos) {
+      session.lacks_grid_ = true;
+    } else if (kind >= CE_Failure && session.first_error_.empty()) {
       session.first_error_ = message;
     } else if (kind == CE_Warning && session.warnings_.size() < most_warnings) {
       session.warnings_.emplace_back(message);
@@ -49,6 +54,11 @@ void Session::require(bool succeeded) const {
 
 void Session::finish(const Context& context) const {
   require(true);
+  if (lacks_grid_ && context.note) {
+    context.note(
+        fmt::format("{}: PROJ has no grid for its datum, so its places may be off by a few metres.",
+                    file_.string()));
+  }
   for (const std::string& warning : warnings_) {
     if (context.warn) {
       context.warn(fmt::format("{}: GDAL says: {}", file_.string(), warning));
