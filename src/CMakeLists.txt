@@ -9,6 +9,7 @@ add_library(cityties_topics OBJECT
   core/doubts.cpp
   core/duration.cpp
   core/fingerprint.cpp
+  core/option_mentions.cpp
   core/plugin.cpp
   core/resources.cpp
   core/spilling_memory.cpp
@@ -123,16 +124,17 @@ add_library(cityties_io STATIC
   io/formats/unicode.cpp
   io/formats/workbook_table.cpp
   io/output/csv_writer.cpp
+  io/output/data_table.cpp
   io/output/geojson_writer.cpp
   io/output/npy_writer.cpp
   io/output/output_folder.cpp
   io/output/parquet_writer.cpp
   io/output/result_folder.cpp
-  io/output/sheet.cpp
   io/readers/calendar.cpp
   io/readers/changed_times.cpp
   io/readers/column_names.cpp
   io/readers/columns.cpp
+  io/readers/cut_off_times.cpp
   io/readers/fit_files.cpp
   io/readers/flow_files.cpp
   io/readers/id_checks.cpp

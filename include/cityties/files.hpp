@@ -11,6 +11,7 @@
 
 #include "cityties/context.hpp"
 #include "cityties/duration.hpp"
+#include "cityties/id_source.hpp"
 #include "cityties/input.hpp"
 #include "cityties/lines.hpp"
 #include "cityties/network.hpp"
@@ -68,9 +69,11 @@ struct ZoneFileOptions {
 /// A column of names, as a number per zone.
 struct Labels {
   std::string column{};
-  /// Numbers by value, then other names in order.
+  /// Ordered categories keep their order. Otherwise numbers come by value, and then other names.
   std::vector<std::string> names{};
   std::vector<std::uint32_t> of{};
+  /// As IdSource::is_text.
+  bool is_text = false;
 };
 
 struct IdColumn {
@@ -95,9 +98,10 @@ struct Zones {
   /// The ids of all the file's rows, skipped ones too, and which of them each zone is.
   std::vector<std::string> file_ids{};
   std::vector<std::uint32_t> file_rows{};
-  /// The name of the ids' column, and other columns that may hold the ids instead. A file that fits
-  /// one of those as well is refused.
-  std::string id_column{};
+  IdSource id_source{};
+  /// The column by which read_geometry joined its file, if it was called.
+  IdSource geometry_id_source{};
+  /// Other columns that may hold the ids instead. A file that fits one of those as well is refused.
   std::vector<IdColumn> other_ids{};
   /// As WKT, of the layer that gave the places, if it names one.
   std::string coordinate_system{};
@@ -123,7 +127,7 @@ struct PairColumnOptions {
   /// Needed unless the time column's name gives it.
   std::optional<Duration> unit{};
   /// For messages.
-  std::string unit_option = "--time-unit";
+  std::string unit_option = "time_unit";
   DecimalMark decimal_mark = DecimalMark::detect;
 };
 
@@ -164,6 +168,14 @@ struct TimesFile {
 /// of OSRM or Valhalla, or a .npy file, which is mapped into memory.
 TimesFile read_times(const Context& context, const Input& path, const Zones& zones,
                      const TimesFileOptions& options = {});
+
+/// Refuses times that a router may have cut off short of `budget`. read_times does this for
+/// TimesFileOptions::longest_budget.
+void check_cut_off(const Context& context, const Input& file, const StoredTimes& stored,
+                   Duration budget, bool missing_is_unreachable);
+
+/// The text that each cell of a table's first column has when it is read as an id.
+std::vector<std::string> read_as_ids(const Input& table);
 
 /// Refuses times that were read to take the place of `base`, if they seem to be in another unit or
 /// lack pairs that `base` has within the longest budget.

@@ -26,6 +26,7 @@ struct FitInput {
   std::vector<std::vector<FitCity>> cities;
   /// Those that have only one of the two.
   std::vector<DroppedCity> unmatched;
+  IdSource city_source{};
 };
 
 /// `curve_files` are curve.csv files, as `ties` writes them.

@@ -7,6 +7,7 @@
 
 #include "cityties/context.hpp"
 #include "cityties/duration.hpp"
+#include "cityties/id_source.hpp"
 #include "cityties/network.hpp"
 #include "cityties/places.hpp"
 #include "cityties/travel.hpp"
@@ -28,6 +29,7 @@ struct RailLines {
   Duration wait{};
   /// For reports; may be empty.
   std::vector<std::string> station_ids{};
+  IdSource station_id_source{};
 };
 
 /// Between a station and one of its zones.

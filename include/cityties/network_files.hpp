@@ -42,6 +42,8 @@ struct NodeTable {
   /// Empty if the table has none.
   std::vector<std::string> names{};
   Places places{};
+  /// The column of ids, or the two columns of a table of pairs.
+  std::vector<IdSource> id_sources{};
 
   /// By id, or else by name in any case. Refuses, naming `option`, if none or several match.
   [[nodiscard]] std::uint32_t find(const std::string& id_or_name, const std::string& option) const;
@@ -102,6 +104,7 @@ struct ArrivalTable {
   std::vector<std::string> ids{};
   std::vector<std::string> names{};
   std::vector<Arrivals> arrivals{};
+  std::vector<IdSource> id_sources{};
 };
 
 /// A row for each journey, or for each pair of stations with a count. Stations are ids or names.
@@ -128,6 +131,7 @@ struct SocialCities {
   std::vector<SocialCity> cities{};
   /// [city][node]
   std::vector<std::vector<std::string>> ids{};
+  std::vector<IdSource> id_sources{};
 };
 
 /// A table without a column of cities is one city, named after its file.

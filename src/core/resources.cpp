@@ -85,7 +85,7 @@ void warn(const Context& context, std::string_view text) {
 }
 
 Context for_threads(const Context& context) {
-  const auto in_turn = [turn = std::make_shared<std::mutex>()](auto hear) {
+  const auto in_turn = [turn = std::make_shared<std::mutex>()](const auto& hear) {
     return [turn, hear](std::string_view text) {
       const std::scoped_lock lock(*turn);
       if (hear) {

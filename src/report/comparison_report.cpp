@@ -17,12 +17,12 @@ std::string heading_for(const Study& study, const Outcome& scenario, const std::
   return study.scenarios.size() > 1 ? fmt::format("{}: {}", scenario.name, text) : text;
 }
 
-double reach_percent(const io::Sheet& sheet, const std::string& measure, std::size_t row = 0) {
+double reach_percent(const DataTable& sheet, const std::string& measure, std::size_t row = 0) {
   return percent_change(sheet.numbers("base_" + measure)[row],
                         sheet.numbers("scenario_" + measure)[row]);
 }
 
-std::string headline(const Study& study, const Outcome& scenario, const io::Sheet& all) {
+std::string headline(const Study& study, const Outcome& scenario, const DataTable& all) {
   const std::string budget = in_words(study.options.budgets[0]);
   const double change = scenario.ties.budgets[0].total - study.base.ties.budgets[0].total;
   if (change == 0) {
@@ -42,7 +42,7 @@ std::string headline(const Study& study, const Outcome& scenario, const io::Shee
 }
 
 void add_headlines(Page& page, const Study& study, const Outcome& scenario) {
-  const io::Sheet all = tie_sheet(study, Per::whole_study, 0, &scenario);
+  const DataTable all = tie_sheet(study, Per::whole_study, 0, &scenario);
   const ScenarioTies& change = scenario.change;
   const std::string within = " within " + in_words(study.options.budgets[0]);
   page.lead(headline(study, scenario, all));
@@ -68,8 +68,7 @@ void add_headlines(Page& page, const Study& study, const Outcome& scenario) {
     page.caption(
         "The new line is laid over the existing travel times, and is not routed with them in full. "
         "Its gain is therefore an estimate: good for ranking lines, but often a quarter too high "
-        "or "
-        "too low.");
+        "or too low.");
   }
 }
 
@@ -99,7 +98,7 @@ void add_curves(Page& page, const Study& study) {
                                .colour = series.colour});
     }
     for (std::size_t budget = 0; budget < study.options.budgets.size(); ++budget) {
-      const io::Sheet all = tie_sheet(study, Per::whole_study, budget, &scenario);
+      const DataTable all = tie_sheet(study, Per::whole_study, budget, &scenario);
       rows.push_back({heading_for(study, scenario, in_words(study.options.budgets[budget])),
                       grouped(study.base.ties.budgets[budget].total),
                       grouped(scenario.ties.budgets[budget].total),
@@ -154,7 +153,7 @@ void add_maps(Page& page, const Study& study, const Outcome& scenario) {
 
 void add_groups(Page& page, const Study& study, const Outcome& scenario) {
   const Labels& groups = study.zones.groups;
-  const io::Sheet sheet = tie_sheet(study, Per::group, 0, &scenario);
+  const DataTable sheet = tie_sheet(study, Per::group, 0, &scenario);
   Row header{groups.column,        "People",
              "Outgoing ties",      "Incoming ties",
              "Local connectivity", "Residents who gain",

@@ -54,7 +54,7 @@ std::vector<MapPanel> map_panels(const Study& study, std::span<const MappedColum
     panels.push_back({.title = column.title});
   }
   for (std::size_t budget = 0; budget < mapped_budgets(study).size(); ++budget) {
-    const io::Sheet sheet = tie_sheet(study, Per::zone, budget, scenario);
+    const DataTable sheet = tie_sheet(study, Per::zone, budget, scenario);
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const std::vector<double>& numbers = sheet.numbers(columns[i].name);
       std::vector<double>& values = panels[i].values.emplace_back(study.zones.ids.size(), NAN);

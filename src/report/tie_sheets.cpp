@@ -59,7 +59,7 @@ class Rows {
     return ratio(sum(combine(values, people, weigh)), sum(people));
   }
 
-  void add_labels(io::Sheet& sheet) const {
+  void add_labels(DataTable& sheet) const {
     for (const auto& [name, labels] :
          {std::pair("city", &study_.zones.cities), {"group", &study_.zones.groups}}) {
       if (are_zones() && !labels->names.empty()) {
@@ -86,7 +86,7 @@ std::array<Values, 3> measures_of(const BudgetTies& ties) {
 }
 
 void add_own_results(const Rows& rows, const Outcome& outcome, std::size_t budget,
-                     io::Sheet& sheet) {
+                     DataTable& sheet) {
   const BudgetTies& ties = outcome.ties.budgets[budget];
   const Values people = rows.sum(outcome.population);
   sheet.add("population", people);
@@ -105,7 +105,7 @@ void add_own_results(const Rows& rows, const Outcome& outcome, std::size_t budge
 
 /// Winners and losers are the scenario's residents of zones whose ties per person rise or fall.
 void add_winners(const Rows& rows, const std::string& measure, const Values& before,
-                 const Values& after, const Values& people, io::Sheet& sheet) {
+                 const Values& after, const Values& people, DataTable& sheet) {
   constexpr double rounding_percent = 1e-8;
   const Values percent = combine(before, after, percent_change);
   for (const auto& [word, sign] : {std::pair("gaining", 1), {"losing", -1}}) {
@@ -121,9 +121,9 @@ void add_winners(const Rows& rows, const std::string& measure, const Values& bef
 }
 
 void add_changes(const Rows& rows, const Outcome& base, const Outcome& scenario, std::size_t budget,
-                 io::Sheet& sheet) {
-  io::Sheet before;
-  io::Sheet after;
+                 DataTable& sheet) {
+  DataTable before;
+  DataTable after;
   add_own_results(rows, base, budget, before);
   add_own_results(rows, scenario, budget, after);
   for (const std::string name :
@@ -176,9 +176,9 @@ std::vector<std::uint32_t> Study::zones_with_results() const {
   return kept;
 }
 
-io::Sheet tie_sheet(const Study& study, Per per, std::size_t budget, const Outcome* scenario) {
+DataTable tie_sheet(const Study& study, Per per, std::size_t budget, const Outcome* scenario) {
   const Rows rows(study, per);
-  io::Sheet sheet;
+  DataTable sheet;
   sheet.add(per == Per::zone ? "id" : "group", rows.names());
   if (scenario != nullptr) {
     sheet.add("scenario", std::vector(sheet.rows(), scenario->name));
@@ -193,23 +193,23 @@ io::Sheet tie_sheet(const Study& study, Per per, std::size_t budget, const Outco
   return sheet;
 }
 
-io::Sheet all_tie_sheets(const Study& study, Per per) {
-  io::Sheet all;
+DataTable all_tie_sheets(const Study& study, Per per) {
+  DataTable all;
   for_each_result(study, [&](std::size_t budget, const Outcome* scenario) {
     all.append(tie_sheet(study, per, budget, scenario));
   });
   return all;
 }
 
-io::Sheet map_sheet(const Study& study) {
+DataTable map_sheet(const Study& study) {
   const Rows rows(study, Per::zone);
-  io::Sheet wide;
+  DataTable wide;
   wide.add("id", rows.names());
   wide.add("population", rows.sum(study.base.population));
   rows.add_labels(wide);
   for_each_result(study, [&](std::size_t budget, const Outcome* scenario) {
     const std::string prefix = study.scenarios.size() > 1 ? scenario->name + "_" : "";
-    for (io::Sheet::Column& column : tie_sheet(study, Per::zone, budget, scenario).columns) {
+    for (DataTable::Column& column : tie_sheet(study, Per::zone, budget, scenario).columns) {
       const std::string& name = column.name;
       const std::string wide_name =
           fmt::format("{}{}_{}min", prefix, name, to_minutes(study.options.budgets[budget]));
@@ -223,11 +223,11 @@ io::Sheet map_sheet(const Study& study) {
   return wide;
 }
 
-io::Sheet curve_sheet(const Study& study) {
-  io::Sheet all;
+DataTable curve_sheet(const Study& study) {
+  DataTable all;
   const Values curve = minutes_of(study.options.curve);
   for (const Outcome& scenario : study.scenarios) {
-    io::Sheet sheet;
+    DataTable sheet;
     sheet.add("scenario", std::vector(curve.size(), scenario.name));
     sheet.add("budget_min", curve);
     sheet.add("base_ties", study.base.ties.curve());
@@ -240,7 +240,7 @@ io::Sheet curve_sheet(const Study& study) {
   for (std::size_t index = 0; study.scenarios.empty() && index < study.base.ties.cities.size();
        ++index) {
     const CityTies& city = study.base.ties.cities[index];
-    io::Sheet sheet;
+    DataTable sheet;
     sheet.add("city", std::vector(points.size(), names.empty() ? study.base.name : names[index]));
     sheet.add("population", Values(points.size(), city.population));
     sheet.add("budget_min", points);
@@ -250,15 +250,15 @@ io::Sheet curve_sheet(const Study& study) {
   return all;
 }
 
-io::Sheet pair_sheet(const Study& study) {
+DataTable pair_sheet(const Study& study) {
   const std::size_t bins = study.length_step_km > 0 ? length_bins : 1;
   Values starts(bins);
   for (std::size_t bin = 0; bin < bins; ++bin) {
     starts[bin] = study.length_step_km > 0 ? study.length_step_km * static_cast<double>(bin) : NAN;
   }
-  io::Sheet all;
+  DataTable all;
   for_each_result(study, [&](std::size_t budget, const Outcome* scenario) {
-    io::Sheet sheet;
+    DataTable sheet;
     sheet.add("scenario", std::vector(bins, scenario->name));
     sheet.add("budget_min", Values(bins, to_minutes(study.options.budgets[budget])));
     sheet.add("from_km", starts);
@@ -272,13 +272,13 @@ io::Sheet pair_sheet(const Study& study) {
   return all;
 }
 
-io::Sheet station_sheet(const Study& study) {
-  io::Sheet all;
+DataTable station_sheet(const Study& study) {
+  DataTable all;
   for (const Outcome& outcome :
        study.scenarios.empty() ? std::span(&study.base, 1) : study.scenarios) {
     const std::vector<StationWalk>& walks = outcome.station_walks;
     const RailLines& lines = outcome.lines.links.empty() ? study.base.lines : outcome.lines;
-    io::Sheet sheet;
+    DataTable sheet;
     sheet.add("station",
               pick(lines.station_ids, collect<std::uint32_t>(walks, &StationWalk::station)));
     sheet.add("zone", pick(study.zones.ids, collect<std::uint32_t>(walks, &StationWalk::zone)));

@@ -13,7 +13,7 @@ namespace cityties::report {
 namespace {
 
 void add_headlines(Page& page, const Study& study) {
-  const io::Sheet all = tie_sheet(study, Per::whole_study, 0);
+  const DataTable all = tie_sheet(study, Per::whole_study, 0);
   const double total = study.base.ties.budgets[0].total;
   const double each = total / study.base.ties.population;
   const double reachable = all.numbers("reachable")[0];
@@ -25,7 +25,7 @@ void add_headlines(Page& page, const Study& study) {
   std::vector<Tile> tiles{{in_words(total), "expected ties within " + budget},
                           {grouped(each, 2), "ties per person"},
                           {in_words(reachable), "people in reach of the average resident"}};
-  if (const io::Sheet::Column* accessible = all.find("accessible")) {
+  if (const DataTable::Column* accessible = all.find("accessible")) {
     tiles.push_back({in_words(accessible->numbers[0]),
                      study.zones.opportunities_name + " in reach of the average resident"});
   }
@@ -34,7 +34,7 @@ void add_headlines(Page& page, const Study& study) {
 
 /// A row for each row of a sheet of groups.
 void add_results(Page& page, const Study& study, const std::string& first_heading,
-                 const std::vector<std::string>& names, const io::Sheet& sheet) {
+                 const std::vector<std::string>& names, const DataTable& sheet) {
   Row header{first_heading, "People", "Outgoing ties per person", "Incoming ties per person",
              "People in reach"};
   if (sheet.find("accessible") != nullptr) {

@@ -21,16 +21,16 @@ std::vector<std::string> options_for_times(const CityArguments& arguments, bool 
   const TimesFileOptions& times = arguments.times_options;
   std::vector<std::string> names;
   for (const auto& [name, is_given] :
-       {std::pair("--origin-column", with_columns && !columns.origin_column.empty()),
-        {"--destination-column", with_columns && !columns.destination_column.empty()},
-        {"--time-column", with_columns && !columns.time_column.empty()},
-        {"--time-unit", with_columns && columns.unit},
-        {"--unreachable", !times.unreachable.empty()},
-        {"--lookup", !times.lookup.empty()},
-        {"--zeros", times.zeros_are_times},
-        {"--percentile", times.percentile.has_value()},
-        {"--buffer", times.allow_buffer},
-        {"--subset", times.zones_are_subset}}) {
+       {std::pair("origin_column", with_columns && !columns.origin_column.empty()),
+        {"destination_column", with_columns && !columns.destination_column.empty()},
+        {"time_column", with_columns && !columns.time_column.empty()},
+        {"time_unit", with_columns && columns.unit},
+        {"unreachable", !times.unreachable.empty()},
+        {"lookup", !times.lookup.empty()},
+        {"zeros", times.zeros_are_times},
+        {"percentile", times.percentile.has_value()},
+        {"buffer", times.allow_buffer},
+        {"subset", times.zones_are_subset}}) {
     if (is_given) {
       names.emplace_back(name);
     }
@@ -43,22 +43,22 @@ CityArguments completed(CityArguments arguments, Duration longest_budget) {
   const int sources = (arguments.times.empty() ? 0 : 1) + (arguments.speeds.empty() ? 0 : 1) +
                       (arguments.network.empty() ? 0 : 1);
   if (sources != 1) {
-    refuse("Give exactly one source of travel times: --times, --speed or --network.");
+    refuse("Give exactly one source of travel times: `times`, `speed` or `network`.");
   }
   if (arguments.residents && !arguments.times.empty()) {
     refuse(
-        "--times has no times between individuals, and its count already covers every resident. "
-        "Drop --residents, or use --speed or --network.");
+        "`times` has no times between individuals, and its count already covers every resident. "
+        "Drop `residents`, or use `speed` or `network`.");
   }
   const LineFileOptions& rail = arguments.line_options;
   const bool has_lines = !arguments.lines.empty() || arguments.has_scenario_lines;
   if (!has_lines && (!rail.stations.empty() || rail.wait != Duration() || rail.unit)) {
     refuse(
-        "--stations, --wait and --line-time-unit have no effect without a line. Add --line, or "
+        "`stations`, `wait` and `line_time_unit` have no effect without a line. Add `line`, or "
         "drop them.");
   }
   if (arguments.two_way && !has_lines && arguments.network.empty()) {
-    refuse("--two-way is for the links of a network or a line, and there are none. Drop it.");
+    refuse("`two_way` is for the links of a network or a line, and there are none. Drop it.");
   }
   ZoneFileOptions& zones = arguments.zone_options;
   if (arguments.residents || !arguments.speeds.empty() || arguments.attach == Attach::by_walking ||
@@ -113,7 +113,7 @@ City::City(const Context& context, CityArguments arguments, Duration longest_bud
 
 void City::require_options_used() const {
   if (!unused_options_.empty()) {
-    refuse("{} has no effect on any of the travel times that are given. Check it, or drop it.",
+    refuse("`{}` has no effect on any of the travel times that are given. Check it, or drop it.",
            unused_options_.front());
   }
 }
@@ -122,16 +122,16 @@ TimesFile City::read_scenario_times(const ScenarioArguments& scenario) {
   TimesFileOptions options = arguments_.times_options;
   if (scenario.time_unit) {
     options.columns.unit = scenario.time_unit;
-    options.columns.unit_option = "--scenario-time-unit";
+    options.columns.unit_option = "scenario_time_unit";
   }
   TimesFile file = read_times(context_, scenario.times, zones_, options);
   std::vector<std::string>& unused = file.unused_options;
   if (scenario.time_unit && std::ranges::count(unused, options.columns.unit_option) > 0) {
-    refuse("{} says itself what unit it is in, and that is another. Drop --scenario-time-unit.",
+    refuse("{} says itself what unit it is in, and that is another. Drop `scenario_time_unit`.",
            scenario.times.string());
   }
   if (scenario.time_unit) {
-    unused.emplace_back("--time-unit");
+    unused.emplace_back("time_unit");
   }
   std::erase_if(unused_options_,
                 [&](const auto& name) { return std::ranges::count(unused, name) == 0; });
@@ -188,7 +188,7 @@ RailLines City::read_rail(std::span<const Input> files) const {
     return {};
   }
   if (arguments_.line_options.stations.empty()) {
-    refuse("{} needs the places of its stations. Add --stations.", files.front().string());
+    refuse("{} needs the places of its stations. Add `stations`.", files.front().string());
   }
   return read_lines(context_, files, zones_, arguments_.line_options);
 }
@@ -208,7 +208,7 @@ Case City::base() const {
 City::Scenario City::scenario(const ScenarioArguments& arguments) {
   if (residents_ && !(arguments.times.empty() && arguments.zones.empty())) {
     refuse(
-        "With --residents a scenario can only add lines, as other times and people are given by "
+        "With `residents` a scenario can only add lines, as other times and people are given by "
         "zone.");
   }
   Zones zones{

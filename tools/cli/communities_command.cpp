@@ -16,10 +16,10 @@ struct Study : report::CommunityStudy {
 
 /// Stacks what `make` gives for each city, after a column of its name.
 template <class Make>
-io::Sheet by_city(const Study& study, const Make& make) {
-  io::Sheet all;
+DataTable by_city(const Study& study, const Make& make) {
+  DataTable all;
   for (std::size_t city = 0; city < study.cities.size(); ++city) {
-    io::Sheet sheet = make(study.cities[city], city);
+    DataTable sheet = make(study.cities[city], city);
     sheet.columns.insert(sheet.columns.begin(),
                          {"city", std::vector(sheet.rows(), study.cities[city].name)});
     all.append(std::move(sheet));
@@ -31,7 +31,7 @@ std::vector<double> counted_from_one(std::span<const std::uint32_t> indices) {
   return collect(indices, [](double index) { return index + 1; });
 }
 
-io::Sheet city_sheet(const Study& study) {
+DataTable city_sheet(const Study& study) {
   using City = CityCommunities;
   const std::vector<City>& cities = study.cities;
   return {
@@ -46,17 +46,17 @@ io::Sheet city_sheet(const Study& study) {
        {"union_estimate", {}, collect(cities, &City::union_estimate)}}};
 }
 
-io::Sheet member_sheet(const Study& study) {
+DataTable member_sheet(const Study& study) {
   return by_city(study, [&](const CityCommunities& city, std::size_t index) {
-    return io::Sheet{{{"node", pick(study.ids[index], city.members)},
+    return DataTable{{{"node", pick(study.ids[index], city.members)},
                       {"community", {}, counted_from_one(city.community)},
                       {"subcommunity", {}, counted_from_one(city.subcommunity)}}};
   });
 }
 
-io::Sheet block_sheet(const Study& study) {
+DataTable block_sheet(const Study& study) {
   return by_city(study, [](const CityCommunities& city, std::size_t /*index*/) {
-    return io::Sheet{{{"community", {}, counted_from_one(indices_below(city.blocks.size()))},
+    return DataTable{{{"community", {}, counted_from_one(indices_below(city.blocks.size()))},
                       {"nodes", {}, collect(city.blocks, &Block::nodes)},
                       {"edges", {}, collect(city.blocks, &Block::ties)},
                       {"modularity", {}, collect(city.blocks, &Block::modularity)},
@@ -64,15 +64,15 @@ io::Sheet block_sheet(const Study& study) {
   });
 }
 
-io::Sheet split_sheet(const Study& study) {
+DataTable split_sheet(const Study& study) {
   return by_city(study, [](const CityCommunities& city, std::size_t /*index*/) {
-    return io::Sheet{{{"communities", {}, counted_from_one(indices_below(city.stages.size()))},
+    return DataTable{{{"communities", {}, counted_from_one(indices_below(city.stages.size()))},
                       {"modularity", {}, collect(city.stages, &SplitStage::modularity)},
                       {"entropy", {}, collect(city.stages, &SplitStage::entropy)}}};
   });
 }
 
-io::Sheet sheet_of(std::span<const Ensemble> ensembles) {
+DataTable sheet_of(std::span<const Ensemble> ensembles) {
   return {{{"nodes", {}, collect(ensembles, &Ensemble::nodes)},
            {"blocks", {}, collect(ensembles, &Ensemble::blocks)},
            {"minimum", {}, collect(ensembles, &Ensemble::least)},
@@ -82,15 +82,15 @@ io::Sheet sheet_of(std::span<const Ensemble> ensembles) {
            {"maximum", {}, collect(ensembles, &Ensemble::most)}}};
 }
 
-io::Sheet ensemble_sheet(const Study& study) {
+DataTable ensemble_sheet(const Study& study) {
   return by_city(study, [&](const CityCommunities& /*city*/, std::size_t index) {
     return sheet_of(study.envelopes[index]);
   });
 }
 
-io::Sheet replication_sheet(const Study& study) {
+DataTable replication_sheet(const Study& study) {
   return by_city(study, [&](const CityCommunities& /*city*/, std::size_t index) {
-    io::Sheet sheet = sheet_of(study.replicas[index]);
+    DataTable sheet = sheet_of(study.replicas[index]);
     sheet.columns.insert(
         sheet.columns.begin(),
         {"target", collect<std::string>(study.targets, &report::TargetCity::name)});
@@ -102,7 +102,7 @@ io::Sheet replication_sheet(const Study& study) {
   });
 }
 
-io::Sheet growth_sheet(const Study& study) {
+DataTable growth_sheet(const Study& study) {
   using Size = Growth::Size;
   const std::vector<Size>& sizes = study.growth.sizes;
   return {{{"blocks", {}, collect(sizes, &Size::blocks)},

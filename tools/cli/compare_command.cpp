@@ -17,7 +17,7 @@ namespace {
 void name_scenarios(std::vector<ScenarioArguments>& scenarios) {
   if (scenarios.empty()) {
     refuse(
-        "There is nothing to compare with. Add --add-line, --scenario-times or --scenario-zones.");
+        "There is nothing to compare with. Add `add_line`, `scenario_times` or `scenario_zones`.");
   }
   std::set<std::string> names;
   for (ScenarioArguments& scenario : scenarios) {
@@ -25,19 +25,19 @@ void name_scenarios(std::vector<ScenarioArguments>& scenarios) {
     std::erase_if(files, [](const Input* file) { return file->empty(); });
     if (files.empty()) {
       refuse(
-          "The scenario '{}' changes nothing. Put its --add-line, --scenario-times or "
-          "--scenario-zones after its --scenario.",
+          "The scenario '{}' changes nothing. Put its `add_line`, `scenario_times` or "
+          "`scenario_zones` after its `scenario`.",
           scenario.name);
     }
     if (scenario.time_unit && scenario.times.empty()) {
-      refuse("--scenario-time-unit has no effect in a scenario without --scenario-times. Drop it.");
+      refuse("`scenario_time_unit` has no effect in a scenario without `scenario_times`. Drop it.");
     }
     if (scenario.name.empty()) {
       const Input& first = *files.front();
       scenario.name = first.layer().empty() ? first.title() : first.title() + ":" + first.layer();
     }
     if (!names.insert(scenario.name).second) {
-      refuse("Two scenarios are called '{}'. Give each its own --scenario.", scenario.name);
+      refuse("Two scenarios are called '{}'. Give each its own `scenario`.", scenario.name);
     }
   }
 }
@@ -49,7 +49,7 @@ Json budget_summary(const report::Study& study, const report::Outcome& scenario,
                {"base_ties", study.base.ties.budgets[budget].total},
                {"scenario_ties", scenario.ties.budgets[budget].total},
                {"change_percent", change.percent}};
-  for (const io::Sheet::Column& column :
+  for (const DataTable::Column& column :
        report::tie_sheet(study, report::Per::whole_study, budget, &scenario).columns) {
     const std::string& name = column.name;
     if (name.starts_with("zones_")) {
@@ -92,7 +92,7 @@ std::string scenario_table(const report::Study& study, const report::Outcome& sc
   std::vector<report::Row> rows{
       {scenario.name, "base ties", "scenario ties", "change", "zones gaining", "zones losing"}};
   for (std::size_t budget = 0; budget < change.budgets.size(); ++budget) {
-    const io::Sheet all = report::tie_sheet(study, report::Per::whole_study, budget, &scenario);
+    const DataTable all = report::tie_sheet(study, report::Per::whole_study, budget, &scenario);
     rows.push_back({format_duration(study.options.budgets[budget]),
                     report::grouped(study.base.ties.budgets[budget].total, 1),
                     report::grouped(scenario.ties.budgets[budget].total, 1),
@@ -200,7 +200,7 @@ void run_command(const CommonArguments& common, CompareArguments arguments) {
   } else if (options.budgets.empty() && !options.curve.empty()) {
     options.budgets.push_back(options.curve[options.curve.size() / 2]);
   } else if (options.budgets.empty()) {
-    refuse("No budget was given. Add --budget, such as --budget 30min,1h.");
+    refuse("No budget was given. Add `budget`, such as `budget=30min,1h`.");
   }
   name_scenarios(arguments.scenarios);
   Run run(common, "compare", arguments.inputs());

@@ -77,7 +77,7 @@ class LinkTable {
     minutes_.insert(minutes_.end(), 2, std::round(100 * minutes) / 100);
   }
 
-  [[nodiscard]] io::Sheet sheet() const {
+  [[nodiscard]] DataTable sheet() const {
     return {{{"from", from_}, {"to", to_}, {"minutes", {}, minutes_}}};
   }
 

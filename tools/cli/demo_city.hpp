@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cityties/data_table.hpp"
 #include "cityties/files.hpp"
-#include "io/output/sheet.hpp"
 
 namespace cityties::cli {
 
@@ -9,11 +9,11 @@ namespace cityties::cli {
 /// proposed second one. Its tables are those that a user would bring.
 struct DemoCity {
   Zones zones;
-  io::Sheet zone_table;
-  io::Sheet streets;
-  io::Sheet stations;
-  io::Sheet metro;
-  io::Sheet new_line;
+  DataTable zone_table;
+  DataTable streets;
+  DataTable stations;
+  DataTable metro;
+  DataTable new_line;
 };
 
 DemoCity generate_demo_city();

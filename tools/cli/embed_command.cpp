@@ -18,7 +18,7 @@ using report::EmbedStudy;
 std::vector<double> read_start(const Input& file, std::size_t dimensions) {
   const Array array = read_array(file);
   if (array.columns != dimensions) {
-    refuse("{} has {} columns, but there are {} dimensions. Set --dimensions to match.",
+    refuse("{} has {} columns, but there are {} dimensions. Set `dimensions` to match.",
            file.string(), array.columns, dimensions);
   }
   return std::visit(
@@ -70,7 +70,7 @@ void embed_given_distances(const Context& context, const EmbedArguments& argumen
       manifold = embed_distances(context, DistanceList{pairs, study.nodes.ids.size()},
                                  arguments.options.smacof);
     } else {
-      refuse("--weights goes with a square of distances. Give {} a column called weight instead.",
+      refuse("`weights` goes with a square of distances. Give {} a column called weight instead.",
              arguments.distances.string());
     }
   } catch (const PairError& error) {
@@ -101,9 +101,9 @@ std::vector<std::string> embed_network(const Context& context, const EmbedArgume
   return dropped;
 }
 
-io::Sheet coordinate_sheet(const EmbedStudy& study) {
+DataTable coordinate_sheet(const EmbedStudy& study) {
   const Embedding& embedding = study.manifold.embedding;
-  io::Sheet sheet = node_sheet(study.nodes);
+  DataTable sheet = node_sheet(study.nodes);
   for (std::size_t k = 0; k < embedding.dimensions; ++k) {
     sheet.add(fmt::format("z{}", k + 1), embedding.axis(k));
   }
@@ -115,8 +115,8 @@ io::Sheet coordinate_sheet(const EmbedStudy& study) {
   return sheet;
 }
 
-io::Sheet locality_sheet(const EmbedStudy& study) {
-  io::Sheet sheet{{{"id"}, {"neighbour"}, {"distance"}, {"embedded_distance"}}};
+DataTable locality_sheet(const EmbedStudy& study) {
+  DataTable sheet{{{"id"}, {"neighbour"}, {"distance"}, {"embedded_distance"}}};
   for (std::size_t node = 0; node < study.nodes.ids.size(); ++node) {
     for (const NearNode other : study.manifold.localities[node]) {
       sheet.columns[0].texts.push_back(study.nodes.ids[node]);
@@ -128,13 +128,13 @@ io::Sheet locality_sheet(const EmbedStudy& study) {
   return sheet;
 }
 
-io::Sheet stress_sheet(const EmbedStudy& study) {
+DataTable stress_sheet(const EmbedStudy& study) {
   const std::vector<double>& stresses = study.manifold.embedding.stresses;
   return {{{"step", {}, collect(indices_below(stresses.size()), std::identity())},
            {"stress", {}, stresses}}};
 }
 
-io::Sheet sweep_sheet(const EmbedStudy& study) {
+DataTable sweep_sheet(const EmbedStudy& study) {
   const std::vector<SweptSetting>& sweep = study.manifold.sweep;
   return {{{"dimensions", {}, collect(sweep, &SweptSetting::dimensions)},
            {"tau", {}, collect(sweep, &SweptSetting::tau)},
@@ -194,7 +194,7 @@ std::string table_of(const EmbedStudy& study) {
 
 void run_command(const CommonArguments& common, EmbedArguments arguments) {
   if (arguments.flows.empty() && arguments.distances.empty()) {
-    refuse("There is nothing to embed. Give --flows or --distances.");
+    refuse("There is nothing to embed. Give `flows` or `distances`.");
   }
   Run run(common, "embed", arguments.inputs());
   if (!run.leads()) {
@@ -222,8 +222,7 @@ void run_command(const CommonArguments& common, EmbedArguments arguments) {
   if (const Embedding& embedding = study->manifold.embedding; embedding.components > 1) {
     warn(run.context(),
          fmt::format("The nodes fall into {} unconnected groups, the largest of {}. Each is "
-                     "embedded by itself, "
-                     "and the distances between them mean nothing.",
+                     "embedded by itself, and the distances between them mean nothing.",
                      embedding.components, std::ranges::count(embedding.component, 0)));
   }
   run.offer("coordinates.csv", study, coordinate_sheet);

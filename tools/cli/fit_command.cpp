@@ -42,15 +42,15 @@ Json to_json(const BudgetFit& fit, const std::string& indicator) {
   return json;
 }
 
-io::Sheet profile_sheet(const BudgetFit& fit) {
-  io::Sheet sheet{{{"budget_min"},
+DataTable profile_sheet(const BudgetFit& fit) {
+  DataTable sheet{{{"budget_min"},
                    {"r2", {}, fit.profile},
                    {"resamples", {}, {fit.chosen.begin(), fit.chosen.end()}}}};
   std::ranges::transform(fit.budgets, std::back_inserter(sheet.columns[0].numbers), to_minutes);
   return sheet;
 }
 
-io::Sheet city_sheet(const BudgetFit& fit) {
+DataTable city_sheet(const BudgetFit& fit) {
   const Regression& line = fit.regression;
   std::vector<double> residuals;
   for (std::size_t city = 0; city < fit.y.size(); ++city) {
@@ -62,8 +62,8 @@ io::Sheet city_sheet(const BudgetFit& fit) {
            {"residual", {}, residuals}}};
 }
 
-io::Sheet dropped_sheet(const BudgetFit& fit) {
-  io::Sheet sheet{{{"city"}, {"reason"}}};
+DataTable dropped_sheet(const BudgetFit& fit) {
+  DataTable sheet{{{"city"}, {"reason"}}};
   for (const DroppedCity& city : fit.dropped) {
     sheet.columns[0].texts.push_back(city.name);
     sheet.columns[1].texts.push_back(city.reason);
@@ -71,8 +71,8 @@ io::Sheet dropped_sheet(const BudgetFit& fit) {
   return sheet;
 }
 
-io::Sheet resample_sheet(const BudgetFit& fit) {
-  io::Sheet sheet{{{"budget_min"}, {"slope"}, {"r2"}}};
+DataTable resample_sheet(const BudgetFit& fit) {
+  DataTable sheet{{{"budget_min"}, {"slope"}, {"r2"}}};
   for (const Resample& resample : fit.resamples) {
     sheet.columns[0].numbers.push_back(resample.budget ? to_minutes(fit.budgets[*resample.budget])
                                                        : NAN);
@@ -83,10 +83,10 @@ io::Sheet resample_sheet(const BudgetFit& fit) {
 }
 
 void write_fits(Run& run, const std::vector<BudgetFit>& fits, const FitArguments& arguments) {
-  const auto write = [&](const std::string& name, io::Sheet (*make)(const BudgetFit&)) {
-    io::Sheet all;
+  const auto write = [&](const std::string& name, DataTable (*make)(const BudgetFit&)) {
+    DataTable all;
     for (std::size_t i = 0; i < fits.size(); ++i) {
-      io::Sheet sheet = make(fits[i]);
+      DataTable sheet = make(fits[i]);
       sheet.add("indicator", std::vector(sheet.rows(), arguments.columns.indicator_columns[i]));
       all.append(std::move(sheet));
     }
@@ -118,8 +118,8 @@ BudgetFit fit_indicator(const Context& context, const FitInput& input,
   }
   if (fit.dropped.size() > most_named) {
     note(context,
-         fmt::format("{}: {} cities are left out in all; --json and dropped.csv list them.", name,
-                     fit.dropped.size()));
+         fmt::format("{}: {} cities are left out in all; the summary and dropped.csv list them.",
+                     name, fit.dropped.size()));
   }
   if (fit.degenerate_resamples > 0) {
     warn(context,

@@ -10,8 +10,8 @@ namespace {
 
 using report::LocateStudy;
 
-io::Sheet site_sheet(const LocateStudy& study) {
-  io::Sheet sheet = node_sheet(study.places.select(study.cover.sites));
+DataTable site_sheet(const LocateStudy& study) {
+  DataTable sheet = node_sheet(study.places.select(study.cover.sites));
   std::vector<double> gains(study.cover.gains.begin(), study.cover.gains.end());
   sheet.add("visitors", pick(study.visitors, study.cover.sites));
   sheet.add("added", gains);
@@ -20,8 +20,8 @@ io::Sheet site_sheet(const LocateStudy& study) {
   return sheet;
 }
 
-io::Sheet place_sheet(const LocateStudy& study) {
-  io::Sheet sheet = node_sheet(study.places);
+DataTable place_sheet(const LocateStudy& study) {
+  DataTable sheet = node_sheet(study.places);
   std::vector<double> is_site(study.visitors.size());
   for (const std::uint32_t site : study.cover.sites) {
     is_site[site] = 1;

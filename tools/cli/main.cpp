@@ -8,6 +8,7 @@
 #include "cli/arguments.hpp"
 #include "cli/cluster.hpp"
 #include "cli/commands.hpp"
+#include "cli/run.hpp"
 #include "io/output/output_folder.hpp"
 
 namespace {
@@ -53,7 +54,7 @@ int main(int argc, char** argv) {
     }
     return 0;
   } catch (const cityties::InputError& error) {
-    return complain(error.what(), bad_input);
+    return complain(cityties::cli::as_flags(error.what()).c_str(), bad_input);
   } catch (const std::bad_alloc&) {
     return complain("Memory ran out. Set --memory to what is free, or use fewer threads.", failed);
   } catch (const std::exception& error) {

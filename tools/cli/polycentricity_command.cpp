@@ -14,11 +14,11 @@ using report::PolycentricityStudy;
 
 /// Stacks what `make` gives for each component of each fit, and labels the rows.
 template <class Make>
-io::Sheet by_component(const PolycentricityStudy& study, const Make& make) {
-  io::Sheet all;
+DataTable by_component(const PolycentricityStudy& study, const Make& make) {
+  DataTable all;
   for (const PolycentricityFit& fit : study.result.fits) {
     for (std::size_t j = 0; j < fit.components; ++j) {
-      io::Sheet sheet = make(fit, j);
+      DataTable sheet = make(fit, j);
       const std::size_t rows = sheet.rows();
       sheet.columns.insert(
           sheet.columns.begin(),
@@ -30,13 +30,13 @@ io::Sheet by_component(const PolycentricityStudy& study, const Make& make) {
   return all;
 }
 
-io::Sheet mixture_sheet(const PolycentricityStudy& study) {
+DataTable mixture_sheet(const PolycentricityStudy& study) {
   const std::vector<std::uint32_t>& rows = study.result.destinations;
   const NodeTable destinations =
       NodeTable{.ids = study.table.ids, .names = study.table.names}.select(rows);
   return by_component(study, [&](const PolycentricityFit& fit, std::size_t j) {
     const std::vector<Mixture> mixtures = pick(fit.mixtures.of_arrivals, rows);
-    io::Sheet sheet = node_sheet(destinations);
+    DataTable sheet = node_sheet(destinations);
     sheet.add("hops_to_nucleus", study.distances);
     sheet.add("journeys",
               collect(rows, [&](std::size_t row) { return study.table.arrivals[row].total(); }));
@@ -50,10 +50,10 @@ io::Sheet mixture_sheet(const PolycentricityStudy& study) {
   });
 }
 
-io::Sheet regression_sheet(const PolycentricityStudy& study) {
+DataTable regression_sheet(const PolycentricityStudy& study) {
   return by_component(study, [](const PolycentricityFit& fit, std::size_t j) {
     const ComponentTrend& trend = fit.trends[j];
-    io::Sheet sheet;
+    DataTable sheet;
     add_lines(sheet, {&trend.line, 1});
     sheet.add("slope_low", std::vector{trend.slope_interval.low});
     sheet.add("slope_high", std::vector{trend.slope_interval.high});
@@ -61,17 +61,17 @@ io::Sheet regression_sheet(const PolycentricityStudy& study) {
   });
 }
 
-io::Sheet nucleus_sheet(const PolycentricityStudy& study) {
+DataTable nucleus_sheet(const PolycentricityStudy& study) {
   return by_component(study, [&](const PolycentricityFit& fit, std::size_t j) {
-    io::Sheet sheet = node_sheet(study.stations);
+    DataTable sheet = node_sheet(study.stations);
     add_lines(sheet, fit.trends[j].by_nucleus);
     return sheet;
   });
 }
 
-io::Sheet histogram_sheet(const PolycentricityStudy& study) {
+DataTable histogram_sheet(const PolycentricityStudy& study) {
   const std::vector<Arrivals>& arrivals = study.table.arrivals;
-  io::Sheet sheet = node_sheet({.ids = study.table.ids, .names = study.table.names});
+  DataTable sheet = node_sheet({.ids = study.table.ids, .names = study.table.names});
   sheet.add("node", pick(study.stations.ids, collect<std::uint32_t>(arrivals, &Arrivals::station)));
   const auto size = [](const Arrivals& row) { return row.journeys.size(); };
   for (std::size_t bin = 0, bins = size(*std::ranges::max_element(arrivals, {}, size)); bin < bins;
@@ -103,12 +103,12 @@ Json to_json(const PolycentricityFit& fit) {
 std::uint32_t choose_nucleus(const Context& context, const std::string& asked,
                              const PolycentricityStudy& study) {
   if (!asked.empty()) {
-    return study.stations.find(asked, "--nucleus");
+    return study.stations.find(asked, "nucleus");
   }
   const std::uint32_t busiest =
       std::ranges::max_element(study.table.arrivals, {}, &Arrivals::total)->station;
   note(context,
-       fmt::format("The nucleus is '{}', where the most journeys end; --nucleus names another.",
+       fmt::format("The nucleus is '{}', where the most journeys end; `nucleus` names another.",
                    study.stations.label(busiest)));
   return busiest;
 }
@@ -132,7 +132,7 @@ void require_connected(const Hops& hops, const PolycentricityStudy& study) {
 
 void run_command(const CommonArguments& common, PolycentricityArguments arguments) {
   if (arguments.journeys.empty() && arguments.histograms.empty()) {
-    refuse("There are no journeys. Give --journeys or --histograms.");
+    refuse("There are no journeys. Give `journeys` or `histograms`.");
   }
   Run run(common, "polycentricity", arguments.inputs());
   if (!run.leads()) {

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/device.hpp"
+#include "core/option_mentions.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
 #include "io/formats/gis.hpp"
@@ -48,12 +49,14 @@ Run::Run(const CommonArguments& common, std::string_view command, const Inputs& 
     };
   }
   // A file may be read more than once, but what it gives rise to is said once.
-  context_.note = [this](std::string_view text) {
+  context_.note = [this](std::string_view marked) {
+    const std::string text = as_flags(marked);
     if (std::ranges::count(notes_, text) == 0) {
       say(notes_.emplace_back(text));
     }
   };
-  context_.warn = [this](std::string_view text) {
+  context_.warn = [this](std::string_view marked) {
+    const std::string text = as_flags(marked);
     if (std::ranges::count(warnings_, text) == 0) {
       say("Warning: " + warnings_.emplace_back(text));
     }
@@ -102,7 +105,7 @@ io::OutputFile& Run::claim_file() {
   return file_folder_->create(names.front());
 }
 
-void Run::offer_sheet(const std::string& name, std::function<io::Sheet()> make) {
+void Run::offer_sheet(const std::string& name, std::function<DataTable()> make) {
   if (has_folder()) {
     write(name, make());
   } else if (common_.capture != nullptr) {
@@ -129,7 +132,7 @@ void Run::offer_page(std::function<report::Page()> make) {
   }
 }
 
-void Run::write(const std::string& name, io::Sheet sheet) {
+void Run::write(const std::string& name, DataTable sheet) {
   const std::string stem = std::filesystem::path(name).stem();
   if (has_folder() && common_.table_extension == ".csv") {
     io::write_csv(context_, folder_->create(name), sheet);
@@ -146,7 +149,7 @@ void Run::write(report::Page page) {
 }
 
 void Run::write_map(const Zones& zones, std::span<const std::uint32_t> zone_of,
-                    const io::Sheet& properties) {
+                    const DataTable& properties) {
   io::OutputFile& file = folder_->create("zones" + common_.map_extension);
   if (common_.map_extension == ".gpkg") {
     const auto columns = collect<io::LayerColumn>(properties.columns, [](const auto& column) {
@@ -209,15 +212,26 @@ void Run::finish(const Json& results, std::string_view table) {
   }
 }
 
+std::string as_flags(std::string_view text) {
+  return respell(text, [](OptionMention mention) {
+    std::string flag = mention.name == "output" ? "-o" : "--" + std::string(mention.name);
+    std::ranges::replace(flag, '_', '-');
+    if (mention.value) {
+      flag.append(mention.value->starts_with('-') ? "=" : " ").append(*mention.value);
+    }
+    return std::optional(flag);
+  });
+}
+
 std::string_view name_of(Device device) {
   return device == Device::gpu ? "gpu" : "cpu";
 }
 
-Json to_json(const io::Sheet& sheet) {
+Json to_json(const DataTable& sheet) {
   Json rows = Json::array();
   for (std::size_t row = 0; row < sheet.rows(); ++row) {
     Json& entry = rows.emplace_back();
-    for (const io::Sheet::Column& column : sheet.columns) {
+    for (const DataTable::Column& column : sheet.columns) {
       entry[column.name] =
           column.texts.empty() ? number_json(column.numbers[row]) : Json(column.texts[row]);
     }

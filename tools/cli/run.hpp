@@ -11,10 +11,10 @@
 #include <string_view>
 #include <vector>
 
+#include "cityties/data_table.hpp"
 #include "cli/arguments.hpp"
 #include "cli/progress.hpp"
 #include "io/output/result_folder.hpp"
-#include "io/output/sheet.hpp"
 #include "report/page.hpp"
 
 namespace cityties::cli {
@@ -26,7 +26,7 @@ struct Capture {
   std::string summary;
   std::string table;
   /// By the file's name, without its extension.
-  std::map<std::string, std::function<io::Sheet()>> sheets;
+  std::map<std::string, std::function<DataTable()>> sheets;
   std::function<report::Page()> page;
   /// Of `matrix`, if it has no -o.
   std::vector<double> matrix;
@@ -70,12 +70,12 @@ class Run {
     offer_page([study, make] { return make(*study); });
   }
 
-  void write(const std::string& name, io::Sheet sheet);
+  void write(const std::string& name, DataTable sheet);
   void write(report::Page page);
 
   /// Into the folder: a feature for each row of `properties`, which is about `zone_of[row]`.
   void write_map(const Zones& zones, std::span<const std::uint32_t> zone_of,
-                 const io::Sheet& properties);
+                 const DataTable& properties);
 
   /// The file, if any, is removed once the results are written.
   void remove_when_done(const std::filesystem::path& checkpoint) {
@@ -87,7 +87,7 @@ class Run {
   void finish(const Json& results, std::string_view table);
 
  private:
-  void offer_sheet(const std::string& name, std::function<io::Sheet()> make);
+  void offer_sheet(const std::string& name, std::function<DataTable()> make);
   void offer_page(std::function<report::Page()> make);
 
   /// Prints a line on stderr, unless the results are captured.
@@ -106,10 +106,12 @@ class Run {
   std::vector<std::filesystem::path> checkpoints_;
 };
 
+std::string as_flags(std::string_view text);
+
 std::string_view name_of(Device device);
 
 /// An object for each row. Whole numbers have no decimal point.
-Json to_json(const io::Sheet& sheet);
+Json to_json(const DataTable& sheet);
 
 /// A table for the terminal: the first column to the left, and the rest to the right.
 std::string aligned(const std::vector<report::Row>& rows);

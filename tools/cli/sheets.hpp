@@ -12,21 +12,21 @@
 namespace cityties::cli {
 
 /// Their ids, and their names if they have any.
-inline io::Sheet node_sheet(const NodeTable& nodes) {
-  io::Sheet sheet{{{"id", nodes.ids}}};
+inline DataTable node_sheet(const NodeTable& nodes) {
+  DataTable sheet{{{"id", nodes.ids}}};
   if (!nodes.names.empty()) {
     sheet.add("name", nodes.names);
   }
   return sheet;
 }
 
-inline void add_points(io::Sheet& sheet, const std::string& prefix,
+inline void add_points(DataTable& sheet, const std::string& prefix,
                        std::span<const PlanePoint> points) {
   sheet.add(prefix + "_x", collect(points, &PlanePoint::x));
   sheet.add(prefix + "_y", collect(points, &PlanePoint::y));
 }
 
-inline void add_lines(io::Sheet& sheet, std::span<const LineFit> lines) {
+inline void add_lines(DataTable& sheet, std::span<const LineFit> lines) {
   sheet.add("points", collect(lines, &LineFit::points));
   sheet.add("intercept", collect(lines, &LineFit::intercept));
   sheet.add("intercept_error", collect(lines, &LineFit::intercept_error));
@@ -37,7 +37,7 @@ inline void add_lines(io::Sheet& sheet, std::span<const LineFit> lines) {
 }
 
 inline Json to_json(const LineFit& line) {
-  io::Sheet sheet;
+  DataTable sheet;
   add_lines(sheet, {&line, 1});
   return to_json(sheet)[0];
 }

@@ -28,7 +28,7 @@ SimulatedCity surrogate_city(const Context& context, const SimulateArguments& ar
   const auto is_given = [](const Input* file) { return !file->empty(); };
   if (given.speeds.empty() || std::ranges::any_of(given.inputs(), is_given)) {
     refuse(
-        "A surrogate city takes its times from --speed alone. Add that, or give --zones for a real "
+        "A surrogate city takes its times from `speed` alone. Add that, or give `zones` for a real "
         "city.");
   }
   const Places places = draw_city(context, arguments.layout, arguments.people, given.seed);
@@ -40,7 +40,7 @@ SimulatedCity surrogate_city(const Context& context, const SimulateArguments& ar
 
 SimulatedCity users_city(const Context& context, const SimulateArguments& arguments) {
   if (arguments.city.times_options.allow_buffer) {
-    refuse("In a simulation everybody seeks ties, so it takes no --buffer.");
+    refuse("In a simulation everybody seeks ties, so it takes no `buffer`.");
   }
   const City city(context, arguments.city, std::ranges::max(arguments.options.budgets));
   SimulatedCity simulated{
@@ -80,11 +80,11 @@ std::vector<double> counting_from(double first, std::size_t size) {
 
 /// A sheet for each attribute, stacked, with columns that say which.
 template <class Make>
-io::Sheet for_each_attribute(const Simulation& simulation, const Make& make) {
-  io::Sheet all;
+DataTable for_each_attribute(const Simulation& simulation, const Make& make) {
+  DataTable all;
   for (std::size_t index = 0; index < simulation.attributes.size(); ++index) {
     const SimulatedAttribute& attribute = simulation.attributes[index];
-    io::Sheet sheet = make(attribute);
+    DataTable sheet = make(attribute);
     const std::size_t rows = sheet.rows();
     sheet.add("attribute", std::vector(rows, static_cast<double>(index + 1)));
     sheet.add("budget_min", std::vector(rows, to_minutes(attribute.budget)));
@@ -93,12 +93,12 @@ io::Sheet for_each_attribute(const Simulation& simulation, const Make& make) {
   return all;
 }
 
-io::Sheet people_sheet(const SimulatedCity& city) {
+DataTable people_sheet(const SimulatedCity& city) {
   std::vector<std::uint32_t> zones;
   for (std::uint32_t zone = 0; zone < city.people.population.size(); ++zone) {
     zones.insert(zones.end(), static_cast<std::size_t>(city.people.population[zone]), zone);
   }
-  io::Sheet sheet;
+  DataTable sheet;
   sheet.add("person", counting_from(1, zones.size()));
   if (!city.zone_ids.empty()) {
     sheet.add("zone", pick(city.zone_ids, zones));
@@ -116,7 +116,7 @@ void write_simulation(Run& run, const SimulatedCity& city, const Simulation& sim
   run.write("replicates.csv",
             for_each_attribute(simulation, [](const SimulatedAttribute& attribute) {
               const std::size_t count = attribute.ties.totals.size();
-              return io::Sheet{{{"replicate", {}, counting_from(1, count)},
+              return DataTable{{{"replicate", {}, counting_from(1, count)},
                                 {"ties", {}, as_numbers(attribute.ties.totals, count)}}};
             }));
   run.write("degrees.csv", for_each_attribute(simulation, [&](const SimulatedAttribute& attribute) {
@@ -129,12 +129,12 @@ void write_simulation(Run& run, const SimulatedCity& city, const Simulation& sim
                 }
                 return numbers;
               };
-              return io::Sheet{{{"degree", {}, counting_from(0, count)},
+              return DataTable{{{"degree", {}, counting_from(0, count)},
                                 {"out_share", {}, shares(attribute.out_degrees)},
                                 {"in_share", {}, shares(attribute.in_degrees)}}};
             }));
   run.write("edges.csv", for_each_attribute(simulation, [](const SimulatedAttribute& attribute) {
-              io::Sheet sheet{{{"from"}, {"to"}}};
+              DataTable sheet{{{"from"}, {"to"}}};
               for (const Tie tie : attribute.network) {
                 sheet.columns[0].numbers.push_back(tie.from + 1);
                 sheet.columns[1].numbers.push_back(tie.to + 1);
@@ -155,7 +155,7 @@ Json to_json(const Sampling& ties) {
 void run_validation(Run& run, const SimulateArguments& arguments) {
   const Validation validation =
       validate_model(run.context(), arguments.options.replicates, arguments.city.seed);
-  io::Sheet sheet;
+  DataTable sheet;
   Sampling all{.totals = std::vector<std::uint64_t>(arguments.options.replicates)};
   for (const ValidatedCity& city : validation.cities) {
     sheet.append({{{"people", {}, {static_cast<double>(city.people)}},
@@ -187,7 +187,7 @@ void run_command(const CommonArguments& common, SimulateArguments arguments) {
   const bool has_zones = !arguments.city.zones.empty();
   if (!arguments.validate &&
       (has_zones == (arguments.people > 0) || arguments.options.budgets.empty())) {
-    refuse("Give --budget with either --people or --zones; or give --validate.");
+    refuse("Give `budget` with either `people` or `zones`; or give `validate`.");
   }
   Run run(common, "simulate", arguments.inputs());
   if (!run.leads()) {

@@ -19,14 +19,14 @@ Outbreak read_outbreak(const Context& context, const SpreadArguments& arguments,
     if (std::ranges::count(nodes.ids, arguments.origin) +
             std::ranges::count(nodes.names, arguments.origin) >
         0) {
-      refuse("'{}' has a place in {} already. Drop --origin-at.", arguments.origin, nodes.file);
+      refuse("'{}' has a place in {} already. Drop `origin_at`.", arguments.origin, nodes.file);
     }
     nodes.ids.push_back(arguments.origin);
     nodes.names.resize(nodes.names.empty() ? 0 : nodes.ids.size(), arguments.origin);
     nodes.places.x.push_back(at->x);
     nodes.places.y.push_back(at->y);
   }
-  Outbreak outbreak{nodes.places, nodes.find(arguments.origin, "--origin")};
+  Outbreak outbreak{nodes.places, nodes.find(arguments.origin, "origin")};
   outbreak.flows =
       read_flows_with(context, arguments.flows, nodes, outbreak.origin, arguments.columns);
   outbreak.cases = read_cases(context, arguments.cases, nodes, outbreak.origin,
@@ -39,8 +39,8 @@ Outbreak read_outbreak(const Context& context, const SpreadArguments& arguments,
   return outbreak;
 }
 
-io::Sheet position_sheet(const SpreadStudy& study) {
-  io::Sheet sheet = node_sheet(study.nodes);
+DataTable position_sheet(const SpreadStudy& study) {
+  DataTable sheet = node_sheet(study.nodes);
   sheet.add("flow", study.outbreak.flows);
   sheet.add("cases", study.outbreak.cases);
   add_points(sheet, "manifold", study.spread.manifold.points);
@@ -48,11 +48,11 @@ io::Sheet position_sheet(const SpreadStudy& study) {
   return sheet;
 }
 
-io::Sheet sector_sheet(const SpreadStudy& study) {
-  io::Sheet all;
+DataTable sector_sheet(const SpreadStudy& study) {
+  DataTable all;
   for (const auto& [name, test] :
        {std::pair("manifold", &study.spread.manifold), {"geography", &study.spread.geography}}) {
-    io::Sheet sheet{{{"space", std::vector<std::string>(test->sectors.size(), name)},
+    DataTable sheet{{{"space", std::vector<std::string>(test->sectors.size(), name)},
                      {"from_degrees", {}, collect(test->sectors, &Sector::from_degrees)},
                      {"to_degrees", {}, collect(test->sectors, &Sector::to_degrees)},
                      {"agrees", {}, collect(test->sectors, &Sector::agrees)}}};
@@ -62,7 +62,7 @@ io::Sheet sector_sheet(const SpreadStudy& study) {
   return all;
 }
 
-io::Sheet search_sheet(const SpreadStudy& study) {
+DataTable search_sheet(const SpreadStudy& study) {
   const std::vector<SpreadSetting>& tried = study.spread.tried;
   return {{{"b", {}, collect(tried, &SpreadSetting::b)},
            {"radius", {}, collect(tried, &SpreadSetting::radius)},

@@ -63,7 +63,7 @@ City open_city(Run& run, const StudyArguments& arguments, Duration longest) {
   run.claim_folder(names, outdated);
   if (city.residents && !city.zone_options.opportunities_column.empty()) {
     refuse(
-        "--opportunities are given by zone, and cannot be scattered with --residents. Drop one.");
+        "`opportunities` are given by zone, and cannot be scattered with `residents`. Drop one.");
   }
   city.zone_options.needs_places = Need::if_sound;
   return {run.context(), city, longest};
@@ -74,7 +74,7 @@ std::vector<std::uint32_t> asked_zones(const StudyArguments& arguments, const Zo
     return {};
   }
   const io::IdIndex index(zones.ids, "the zones of " + zones.file.string());
-  return index.find_all(arguments.reach_from, "--reach-from", "Give one of them.");
+  return index.find_all(arguments.reach_from, "`reach_from`", "Give one of them.");
 }
 
 void choose_zone(std::span<const double> values, report::Study& study) {
@@ -152,10 +152,10 @@ std::string group_table(const report::Study& study, std::span<const std::string>
   if (study.zones.groups.names.empty() || study.options.budgets.empty()) {
     return {};
   }
-  const io::Sheet sheet = report::all_tie_sheets(study, report::Per::group);
+  const DataTable sheet = report::all_tie_sheets(study, report::Per::group);
   std::vector<report::Row> rows(sheet.rows() + 1);
   for (const std::string& name : columns) {
-    const io::Sheet::Column& column = *sheet.find(name);
+    const DataTable::Column& column = *sheet.find(name);
     rows[0].push_back(name == "group" ? study.zones.groups.column : name);
     for (std::size_t row = 0; row < sheet.rows(); ++row) {
       rows[row + 1].push_back(column.texts.empty() ? report::in_words(column.numbers[row])

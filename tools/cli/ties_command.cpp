@@ -8,7 +8,7 @@
 namespace cityties::cli {
 namespace {
 
-io::Sheet totals_at(const std::vector<Duration>& budgets, const std::vector<double>& totals,
+DataTable totals_at(const std::vector<Duration>& budgets, const std::vector<double>& totals,
                     double population) {
   std::vector<double> minutes;
   std::vector<double> per_person;
@@ -16,7 +16,7 @@ io::Sheet totals_at(const std::vector<Duration>& budgets, const std::vector<doub
     minutes.push_back(to_minutes(budgets[i]));
     per_person.push_back(totals[i] / population);
   }
-  io::Sheet sheet;
+  DataTable sheet;
   sheet.add("budget_min", minutes);
   sheet.add("total_ties", totals);
   sheet.add("ties_per_person", per_person);
@@ -27,10 +27,10 @@ void finish(Run& run, const report::Study& study) {
   const Ties& ties = study.base.ties;
   std::vector<double> totals;
   std::ranges::transform(ties.budgets, std::back_inserter(totals), &BudgetTies::total);
-  const io::Sheet budgets = totals_at(study.options.budgets, totals, ties.population);
-  const io::Sheet curve = study.curve_was_asked
+  const DataTable budgets = totals_at(study.options.budgets, totals, ties.population);
+  const DataTable curve = study.curve_was_asked
                               ? totals_at(study.options.curve, ties.curve(), ties.population)
-                              : io::Sheet{};
+                              : DataTable{};
 
   Json summary = study_summary(study);
   summary["budgets"] = to_json(budgets);
@@ -40,7 +40,7 @@ void finish(Run& run, const report::Study& study) {
                                  {"population", ties.cities[city].population},
                                  {"total_ties", ties.cities[city].totals}});
   }
-  const io::Sheet& shown = totals.empty() ? curve : budgets;
+  const DataTable& shown = totals.empty() ? curve : budgets;
   std::vector<report::Row> rows{{"budget", "total ties", "per person"}};
   for (std::size_t row = 0; row < shown.rows(); ++row) {
     rows.push_back({fmt::format("{:.8g} min", shown.numbers("budget_min")[row]),
@@ -58,7 +58,7 @@ void finish(Run& run, const report::Study& study) {
 void run_command(const CommonArguments& common, TiesArguments arguments) {
   TieOptions options = arguments.options;
   if (options.budgets.empty() && options.curve.empty()) {
-    refuse("No budget was given. Add --budget, such as --budget 30min,1h, or --curve.");
+    refuse("No budget was given. Add `budget`, such as `budget=30min,1h`, or `curve`.");
   }
   arguments.city.zone_options.needs_population = !arguments.sample_of;
   Run run(common, "ties", arguments.inputs());

@@ -107,7 +107,7 @@ cli::Capture run(const std::vector<std::string>& words,
 
 nb::dict sheet_of(const cli::Capture& capture, const std::string& name) {
   nb::dict columns;
-  for (io::Sheet sheet = capture.sheets.at(name)(); io::Sheet::Column& column : sheet.columns) {
+  for (DataTable sheet = capture.sheets.at(name)(); DataTable::Column& column : sheet.columns) {
     columns[column.name.c_str()] =
         column.texts.empty() ? to_numpy(std::move(column.numbers)) : nb::cast(column.texts);
   }

@@ -137,6 +137,27 @@ std::string_view ArrowBatch::view(std::size_t column, std::size_t row, std::stri
   return text_at(*arrays_[column], static_cast<std::int64_t>(row), spare);
 }
 
+bool ArrowBatch::is_text(std::size_t column) const {
+  const arrow::DataType* type = arrays_[column]->type().get();
+  if (type->id() == arrow::Type::DICTIONARY) {
+    type = static_cast<const arrow::DictionaryType*>(type)->value_type().get();
+  }
+  return arrow::is_base_binary_like(type->id()) || arrow::is_binary_view_like(type->id());
+}
+
+std::vector<std::string> ArrowBatch::ordered_categories(std::size_t column) const {
+  std::vector<std::string> categories;
+  if (arrays_[column]->type_id() == arrow::Type::DICTIONARY) {
+    const auto& coded = static_cast<const arrow::DictionaryArray&>(*arrays_[column]);
+    std::string spare;
+    for (std::int64_t i = 0; coded.dict_type()->ordered() && i < coded.dictionary()->length();
+         ++i) {
+      categories.emplace_back(text_at(*coded.dictionary(), i, spare));
+    }
+  }
+  return categories;
+}
+
 void ArrowBatch::numbers(std::size_t column, std::vector<double>& values) const {
   const arrow::Array& array = *arrays_[column];
   values.resize(size());
@@ -150,7 +171,7 @@ void ArrowBatch::numbers(std::size_t column, std::vector<double>& values) const 
     return;
   }
   if (arrow::is_temporal(array.type_id()) || array.type_id() == arrow::Type::DURATION) {
-    refuse("{} is of type {}. Save it as plain numbers.", place(column, 0),
+    refuse("{} is of type {}. Save it as plain numbers.", describe_cell(column, 0),
            array.type()->ToString());
   }
   const DecimalMark mark = judge_decimal_mark(column, decimal_mark_);

@@ -19,6 +19,8 @@ class ArrowBatch final : public Batch {
   [[nodiscard]] std::size_t row_number(std::size_t row) const override { return first_row_ + row; }
   [[nodiscard]] std::string_view view(std::size_t column, std::size_t row,
                                       std::string& spare) const override;
+  [[nodiscard]] bool is_text(std::size_t column) const override;
+  [[nodiscard]] std::vector<std::string> ordered_categories(std::size_t column) const override;
   void numbers(std::size_t column, std::vector<double>& values) const override;
   void find_ids(std::size_t column, const IdIndex& index,
                 std::span<std::uint32_t> found) const override;

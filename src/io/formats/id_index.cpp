@@ -76,7 +76,7 @@ std::uint32_t IdIndex::find_composed(std::string_view id) const {
 }
 
 std::vector<std::uint32_t> IdIndex::find_all(std::span<const std::string> ids,
-                                             const std::string& place,
+                                             const std::string& where,
                                              std::string_view remedy) const {
   std::vector<std::uint32_t> positions;
   std::vector<std::string> strangers;
@@ -87,22 +87,22 @@ std::vector<std::uint32_t> IdIndex::find_all(std::span<const std::string> ids,
     }
   }
   if (!strangers.empty()) {
-    refuse_unknown(place, strangers, remedy);
+    refuse_unknown(where, strangers, remedy);
   }
   return positions;
 }
 
-void IdIndex::refuse_unknown(const std::string& place, std::span<const std::string> strangers,
+void IdIndex::refuse_unknown(const std::string& where, std::span<const std::string> strangers,
                              std::string_view remedy) const {
   const std::string others =
       strangers.size() > 1 ? fmt::format(" (nor {})", quote_some(strangers.subspan(1))) : "";
-  refuse("{}: the id {} is not among {}{}, whose ids are {}. {}", place,
+  refuse("{}: the id {} is not among {}{}, whose ids are {}. {}", where,
          quote_some(strangers.first(1)), owner_, others, quote_some(ids_),
          likely_cause(strangers.front(), ids_, remedy.empty() ? remedy_ : remedy));
 }
 
-void refuse_blank_id(const std::string& place) {
-  refuse("{}: the id is blank. Fill it in, or remove the row.", place);
+void refuse_blank_id(const std::string& where) {
+  refuse("{}: the id is blank. Fill it in, or remove the row.", where);
 }
 
 }  // namespace cityties::io

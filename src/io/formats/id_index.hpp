@@ -30,7 +30,7 @@ class IdIndex {
   /// `remedy` is the advice for an id that is not there, where no other is given.
   IdIndex(std::span<const std::string> ids, std::string owner,
           std::string remedy =
-              "Use the same ids in both files, or name the right column with --id-column.");
+              "Use the same ids in both files, or name the right column with `id_column`.");
 
   [[nodiscard]] std::span<const std::string> ids() const { return ids_; }
 
@@ -42,12 +42,12 @@ class IdIndex {
 
   /// The position of each id. Any that are not there are refused, as by refuse_unknown.
   [[nodiscard]] std::vector<std::uint32_t> find_all(std::span<const std::string> ids,
-                                                    const std::string& place,
+                                                    const std::string& where,
                                                     std::string_view remedy = {}) const;
 
   /// Names the ids that were not found beside some that exist, and the likely cause.
   /// `remedy` is given if no cause can be told.
-  [[noreturn]] void refuse_unknown(const std::string& place, std::span<const std::string> strangers,
+  [[noreturn]] void refuse_unknown(const std::string& where, std::span<const std::string> strangers,
                                    std::string_view remedy = {}) const;
 
  private:
@@ -68,6 +68,6 @@ bool is_scientific(std::string_view id);
 /// "7e+00". Any other id is returned as it is.
 std::string as_plain_number(std::string_view id);
 
-[[noreturn]] void refuse_blank_id(const std::string& place);
+[[noreturn]] void refuse_blank_id(const std::string& where);
 
 }  // namespace cityties::io

@@ -35,18 +35,18 @@ void Batch::positions(std::size_t column, const IdIndex& index, std::vector<std:
     }
     const std::string_view id = view(column, row, spare);
     if (id.empty() && named.empty()) {
-      refuse_blank_id(place(column, row));
+      refuse_blank_id(describe_cell(column, row));
     }
     if (strangers == Strangers::refuse && std::ranges::count(named, id) == 0) {
       named.emplace_back(id);
     }
   }
   if (!named.empty()) {
-    index.refuse_unknown(place(column, first), named);
+    index.refuse_unknown(describe_cell(column, first), named);
   }
 }
 
-std::string Batch::place(std::size_t column, std::size_t row) const {
+std::string Batch::describe_cell(std::size_t column, std::size_t row) const {
   return fmt::format("{}, row {}, column '{}'", table_.file().string(), row_number(row),
                      table_.header()[columns_[column]]);
 }
@@ -63,9 +63,9 @@ double Batch::number_in_text(std::size_t column, std::size_t row, DecimalMark ma
     const std::optional<double> with_comma = read_number(text, DecimalMark::comma);
     if (value && with_comma && !std::isnan(*value) && *value != *with_comma) {
       refuse(
-          "{}: '{}' could be {} or {}. Say which mark is the decimal one: --decimal point or "
+          "{}: '{}' could be {} or {}. Say which mark is the decimal one: `decimal=point` or "
           "comma.",
-          place(column, row), text, *value, *with_comma);
+          describe_cell(column, row), text, *value, *with_comma);
     }
     value = value ? value : with_comma;
   }
@@ -76,10 +76,10 @@ double Batch::number_in_text(std::size_t column, std::size_t row, DecimalMark ma
     refuse(
         "{}: '{}' is in a clock's format, and may be hours or minutes. Give plain numbers: in a "
         "spreadsheet, a time multiplied by 1440 is minutes.",
-        place(column, row), text);
+        describe_cell(column, row), text);
   }
   refuse("{}: '{:.60}' is not a number{}. Correct it, or remove the row if it is a second header.",
-         place(column, row), text,
+         describe_cell(column, row), text,
          mark == DecimalMark::comma ? " with a decimal comma, as the file's others are" : "");
 }
 

@@ -44,6 +44,14 @@ class Batch {
   [[nodiscard]] virtual std::string_view view(std::size_t column, std::size_t row,
                                               std::string& spare) const = 0;
 
+  /// Whether the format itself says that the column holds text, as a CSV file cannot.
+  [[nodiscard]] virtual bool is_text(std::size_t /*column*/) const { return false; }
+
+  /// If the column holds categories that have an order, all of them in that order.
+  [[nodiscard]] virtual std::vector<std::string> ordered_categories(std::size_t /*column*/) const {
+    return {};
+  }
+
   /// NaN where a cell is blank. Anything else that is not a number is refused.
   virtual void numbers(std::size_t column, std::vector<double>& values) const = 0;
 
@@ -57,7 +65,7 @@ class Batch {
                  Strangers strangers = Strangers::refuse) const;
 
   /// "zones.csv, row 7, column 'population'"
-  [[nodiscard]] std::string place(std::size_t column, std::size_t row) const;
+  [[nodiscard]] std::string describe_cell(std::size_t column, std::size_t row) const;
 
  protected:
   [[nodiscard]] std::size_t table_column(std::size_t column) const { return columns_[column]; }

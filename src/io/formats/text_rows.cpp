@@ -77,7 +77,8 @@ bool is_prose(const TextRow& row, std::span<const std::string> header) {
 std::size_t count_footnotes(std::span<const TextRow> last_rows,
                             std::span<const std::string> header) {
   std::size_t footnotes = 0;
-  for (std::size_t row = last_rows.size(); row-- > 1 && is_prose(last_rows[row], header);) {
+  for (std::size_t end = last_rows.size(); end > 1 && is_prose(last_rows[end - 1], header); --end) {
+    const std::size_t row = end - 1;
     if (last_rows[row].number > last_rows[row - 1].number + 1) {
       footnotes = last_rows.size() - row;
     }

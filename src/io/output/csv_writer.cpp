@@ -84,16 +84,16 @@ void write_items(const Context& context, OutputFile& file, std::size_t count, st
   }
 }
 
-void write_csv(const Context& context, OutputFile& file, const Sheet& sheet) {
+void write_csv(const Context& context, OutputFile& file, const DataTable& table) {
   std::string header;
-  for (const Sheet::Column& column : sheet.columns) {
+  for (const DataTable::Column& column : table.columns) {
     add_cell(column.name, header);
   }
   end_row(header);
   file.write(header);
-  write_items(context, file, sheet.rows(), sheet.columns.size(),
+  write_items(context, file, table.rows(), table.columns.size(),
               [&](std::size_t row, std::string& text) {
-                for (const Sheet::Column& column : sheet.columns) {
+                for (const DataTable::Column& column : table.columns) {
                   if (column.texts.empty()) {
                     add_cell(column.numbers[row], text);
                   } else {

@@ -7,9 +7,9 @@
 #include <string_view>
 
 #include "cityties/context.hpp"
+#include "cityties/data_table.hpp"
 #include "cityties/matrix.hpp"
 #include "io/output/output_folder.hpp"
-#include "io/output/sheet.hpp"
 
 namespace cityties::io {
 
@@ -23,7 +23,7 @@ void write_items(const Context& context, OutputFile& file, std::size_t count, st
                  const std::function<void(std::size_t, std::string&)>& add_item);
 
 /// Text that a spreadsheet would run as a formula gets a leading apostrophe.
-void write_csv(const Context& context, OutputFile& file, const Sheet& sheet);
+void write_csv(const Context& context, OutputFile& file, const DataTable& table);
 
 /// Starts a square table with ids, and returns what writes its rows. The arguments must outlive it.
 MatrixSink start_csv_matrix(const Context& context, OutputFile& file,

@@ -62,9 +62,9 @@ void add_geometry(const Zones& zones, std::uint32_t zone, std::string& text) {
 }  // namespace
 
 void write_geojson(const Context& context, OutputFile& file, const Zones& zones,
-                   std::span<const std::uint32_t> zone_of, const Sheet& properties) {
+                   std::span<const std::uint32_t> zone_of, const DataTable& properties) {
   std::vector<std::string> keys;
-  for (const Sheet::Column& column : properties.columns) {
+  for (const DataTable::Column& column : properties.columns) {
     keys.push_back((keys.empty() ? "" : ",") + json_text(column.name) + ':');
   }
   file.write(R"({"type":"FeatureCollection","features":[)");
@@ -72,7 +72,7 @@ void write_geojson(const Context& context, OutputFile& file, const Zones& zones,
     text += row == 0 ? "\n" : ",\n";
     text += R"({"type":"Feature","properties":{)";
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      const Sheet::Column& column = properties.columns[i];
+      const DataTable::Column& column = properties.columns[i];
       text += keys[i];
       if (!column.texts.empty()) {
         text += json_text(column.texts[row]);

@@ -133,12 +133,13 @@ OutputFolder::OutputFolder(fs::path folder, std::span<const std::string> names,
   for (const std::string& name : names) {
     const fs::path output = folder_ / name;
     if (fs::is_directory(output, error)) {
-      refuse("{} is a folder, so a file cannot take its name. Choose another -o.", output.string());
+      refuse("{} is a folder, so a file cannot take its name. Choose another `output`.",
+             output.string());
     }
     for (const fs::path& input : inputs) {
       if (fs::equivalent(output, input, error) ||
           (fs::is_directory(input, error) && is_within(output, input))) {
-        refuse("Writing {} would change the input {}. Choose another -o.", output.string(),
+        refuse("Writing {} would change the input {}. Choose another `output`.", output.string(),
                input.string());
       }
     }
@@ -151,7 +152,7 @@ OutputFolder::OutputFolder(fs::path folder, std::span<const std::string> names,
     }
   }
   if (!fs::is_directory(folder_, error) || access(folder_.c_str(), W_OK) != 0) {
-    refuse("{} is not a folder that can be written to. Choose another -o.", folder_.string());
+    refuse("{} is not a folder that can be written to. Choose another `output`.", folder_.string());
   }
   remove_abandoned_files(folder_);
 }
@@ -169,7 +170,7 @@ void OutputFolder::lock() {
   // Some network file systems have no such locks, and fail in another way.
   if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     std::ranges::for_each(made_folders_, &Provisional::keep);
-    refuse("Another run is writing to {}. Wait until it ends, or choose another -o.",
+    refuse("Another run is writing to {}. Wait until it ends, or choose another `output`.",
            folder_.string());
   }
 }
@@ -179,7 +180,8 @@ void OutputFolder::require_nothing_lost() {
     if (fs::exists(fs::symlink_status(file.path_)) &&
         !(fs::is_regular_file(file.path_) && checksum_of(file.path_) == file.checksum())) {
       refuse(
-          "{} has been changed or is not ours, and would be lost. Move it, or choose another -o.",
+          "{} has been changed or is not ours, and would be lost. Move it, or choose another "
+          "`output`.",
           file.path_.string());
     }
   }

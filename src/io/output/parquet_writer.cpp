@@ -14,7 +14,7 @@
 namespace cityties::io {
 namespace {
 
-std::shared_ptr<arrow::Array> array_of(const Sheet::Column& column) {
+std::shared_ptr<arrow::Array> array_of(const DataTable::Column& column) {
   std::shared_ptr<arrow::Array> array;
   if (column.texts.empty()) {
     arrow::DoubleBuilder builder;
@@ -32,10 +32,10 @@ std::shared_ptr<arrow::Array> array_of(const Sheet::Column& column) {
 
 }  // namespace
 
-void write_parquet(OutputFile& file, const Sheet& sheet) {
+void write_parquet(OutputFile& file, const DataTable& table) {
   arrow::FieldVector fields;
   arrow::ArrayVector arrays;
-  for (const Sheet::Column& column : sheet.columns) {
+  for (const DataTable::Column& column : table.columns) {
     fields.push_back(arrow::field(column.name, arrays.emplace_back(array_of(column))->type()));
   }
   PARQUET_ASSIGN_OR_THROW(const auto memory, arrow::io::BufferOutputStream::Create());

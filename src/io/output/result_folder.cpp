@@ -64,7 +64,8 @@ ResultFolder::ResultFolder(const fs::path& folder, std::vector<std::string> name
     const bool is_listed = earlier != earlier_.end();
     if (is_there(folder / name) &&
         !(is_listed && (earlier->second.verified || earlier->second.checksum.empty()))) {
-      refuse("{} {}, and would be lost. Move it, or choose another -o.", (folder / name).string(),
+      refuse("{} {}, and would be lost. Move it, or choose another `output`.",
+             (folder / name).string(),
              is_listed ? "has been changed since an earlier run wrote it"
                        : "is not a result of an earlier run");
     }

@@ -33,12 +33,11 @@ void check_same_unit(const Context& context, const TravelTimes& base, const Inpu
   }
   if (const double typical = ratios.empty() ? 1 : median_of(ratios);
       typical > 20 || typical < 0.05) {
-    question(
-        context, Doubt::times,
-        fmt::format("{} has times that are about {:.2g} times the base's, so it seems to be in "
-                    "another unit.",
-                    file.string(), typical),
-        "Give its own with --scenario-time-unit.");
+    question(context, Doubt::times,
+             fmt::format("{} has times that are about {:.2g} times the base's, so it seems to be "
+                         "in another unit.",
+                         file.string(), typical),
+             "Give its own with `scenario_time_unit`.");
   }
 }
 
@@ -85,14 +84,12 @@ void check_changed_times(const Context& context, const TravelTimes& base, const 
   parallel_chunks(threads, count, cpu::task_rows, compare_rows);
   const std::size_t origin = std::ranges::max_element(lost) - lost.begin();
   if (lost[origin] > 0) {
-    io::question_missing(
-        context, options,
-        fmt::format(
-            "{} lacks {} pairs that the base has within the budget, such as '{}' to '{}', and "
-            "they would count as lost.",
-            file.string(), std::reduce(lost.begin(), lost.end()), zones.ids[origin],
-            zones.ids[example[origin]]),
-        "Give every pair, changed or not, routed as far as the base's.");
+    io::question_missing(context, options,
+                         fmt::format("{} lacks {} pairs that the base has within the budget, such "
+                                     "as '{}' to '{}', and they would count as lost.",
+                                     file.string(), std::reduce(lost.begin(), lost.end()),
+                                     zones.ids[origin], zones.ids[example[origin]]),
+                         "Give every pair, changed or not, routed as far as the base's.");
   }
 }
 

@@ -140,7 +140,7 @@ void Columns::refuse_several(const Role& role, std::span<const std::size_t> colu
   refuse("{} has several columns of {}: {}. {}", file, role.meaning,
          quote_some(names, names_to_show),
          role.option.empty() ? "Rename or remove all but one."
-                             : "Choose one with " + role.option + ".");
+                             : "Choose one with `" + role.option + "`.");
 }
 
 void Columns::refuse_suspects(const Role& role) const {
@@ -154,7 +154,8 @@ void Columns::refuse_suspects(const Role& role) const {
     if (has_word_ending(suspect, role.suspect_words) ||
         (!cells.empty() && role.is_suspect_cell(suspect, cells[i]))) {
       refuse(
-          "{0}: column '{1}' may hold the {2}. Name it with {3} if it does, or else add {3} none.",
+          "{0}: column '{1}' may hold the {2}. Name it with `{3}` if it does, or else add "
+          "`{3}=none`.",
           table_.file().string(), suspect, role.meaning, role.option);
     }
   }
@@ -167,7 +168,7 @@ std::optional<std::size_t> Columns::find(const Role& role) {
   }
   std::vector<std::size_t> found = matches(role);
   if (found.empty() && !role.given.empty()) {
-    refuse("{} has no column '{}'. Give {} one of its columns, of which the nearest are {}.",
+    refuse("{} has no column '{}'. Give `{}` one of its columns, of which the nearest are {}.",
            table_.file().string(), role.given, role.option,
            quote_nearest(role.given, table_.header()));
   }
@@ -200,7 +201,7 @@ std::size_t Columns::require(const Role& role) {
   }
   refuse("{} has no column of {}; its columns are {}. Call that column '{}'{}.",
          table_.file().string(), role.meaning, quote_some(header, names_to_show), usual_name,
-         role.option.empty() ? "" : ", or name it with " + role.option);
+         role.option.empty() ? "" : ", or name it with `" + role.option + "`");
 }
 
 Ends Columns::require(const EndRoles& roles) {

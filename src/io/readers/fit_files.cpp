@@ -63,7 +63,7 @@ void read_curves(const Context& context, const Input& file, DecimalMark decimal_
         refuse(
             "{}: '{}' has other figures earlier, in {}. Give each city one curve, under its own "
             "name.",
-            records.place(columns[0], point.row), names[city], curve.file.string());
+            records.describe_cell(columns[0], point.row), names[city], curve.file.string());
       }
     }
   }
@@ -81,7 +81,7 @@ std::vector<double> ties_at(const std::string& name, const Curve& curve,
   if (!budgets.empty() && budgets != own) {
     refuse(
         "{}: the curve of '{}' has other budgets than the first city's. Count all with the same "
-        "--curve.",
+        "`curve`.",
         curve.file.string(), name);
   }
   budgets = own;
@@ -102,19 +102,20 @@ FitInput read_fit_input(const Context& context, std::span<const Input> curve_fil
       io::options_for({id_role, {"indicators", options.indicator_columns}}, options.decimal_mark));
   io::Columns columns(*table);
   const std::size_t id = columns.require(id_role);
-  const auto per = columns.find(io::roles::named_by("--per", "divisors", options.per_column));
+  const auto per = columns.find(io::roles::named_by("per", "divisors", options.per_column));
   const auto prevalence =
-      columns.find(io::roles::named_by("--prevalence", "prevalence", options.prevalence_column));
+      columns.find(io::roles::named_by("prevalence", "prevalence", options.prevalence_column));
   std::vector<std::size_t> numbers;
   for (const std::string& name : options.indicator_columns) {
-    numbers.push_back(columns.require(io::Role{"indicators", {"indicator"}, "--indicator", name}));
+    numbers.push_back(columns.require(io::Role{"indicators", {"indicator"}, "indicator", name}));
   }
   numbers.insert(numbers.end(), {per.value_or(numbers.at(0)), prevalence.value_or(numbers.at(0))});
   const io::Records records(*table, {id}, numbers);
 
   FitInput input{.budgets = {},
                  .cities = std::vector<std::vector<FitCity>>(options.indicator_columns.size()),
-                 .unmatched = {}};
+                 .unmatched = {},
+                 .city_source = records.source(id)};
   std::map<std::string, std::size_t> matched;
   for (std::size_t row = 0; row < records.size(); ++row) {
     const std::string name = io::composed(records.texts(id)[row]);
@@ -127,7 +128,7 @@ FitInput read_fit_input(const Context& context, std::span<const Input> curve_fil
     }
     if (const auto [earlier, is_new] = matched.emplace(name, row); !is_new) {
       refuse("{}: the id '{}' is also that of row {}. Give each city one row.",
-             records.place(id, row), name, records.row_number(earlier->second));
+             records.describe_cell(id, row), name, records.row_number(earlier->second));
     }
     FitCity city{
         .name = name,
@@ -149,7 +150,7 @@ FitInput read_fit_input(const Context& context, std::span<const Input> curve_fil
   }
   if (matched.empty()) {
     io::IdIndex(names, "the cities of " + curve_files.front().string())
-        .refuse_unknown(records.place(id, 0), records.texts(id));
+        .refuse_unknown(records.describe_cell(id, 0), records.texts(id));
   }
   std::erase_if(names, [&](const std::string& name) { return matched.contains(name); });
   io::check_strangers(context, curve_files.front(), names, records.texts(id),

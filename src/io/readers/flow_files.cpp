@@ -63,7 +63,7 @@ std::vector<double> read_per_node(const Context& context, io::Table& table, cons
   const io::Records records(table, id_columns.candidates(), {column});
   const std::vector<std::uint32_t> found =
       io::IdIndex(nodes.ids, "the nodes of " + nodes.file)
-          .find_all(id_columns.require(context, records), table.file().string(),
+          .find_all(id_columns.require(context, records).ids, table.file().string(),
                     "Add them there, or remove them here.");
   std::vector<double> values(nodes.ids.size(), NAN);
   values[origin] = 0;

@@ -104,11 +104,12 @@ ChosenIds IdColumns::choose(const Context& context, const Records& records) {
   });
   ChosenIds chosen;
   if (column == candidates_.end()) {
+    chosen.source.file = records.table().file().string();
     chosen.ids = collect<std::string>(indices_below(records.size()),
                                       [](std::size_t row) { return std::to_string(row + 1); });
   } else {
     columns_.take(*column, role_.meaning);
-    chosen = {columns_.name(*column), records.ids(*column)};
+    chosen = {records.source(*column), records.ids(*column)};
     check_ids(context, records.table().file(), chosen.ids);
   }
   if (role_.given.empty()) {
@@ -146,9 +147,9 @@ std::vector<IdColumn> IdColumns::other_ids(const Records& records, const ChosenI
   return others;
 }
 
-std::vector<std::string> IdColumns::require(const Context& context, const Records& records) {
+ChosenIds IdColumns::require(const Context& context, const Records& records) {
   ChosenIds chosen = choose(context, records);
-  if (chosen.column.empty()) {
+  if (chosen.source.column.empty()) {
     columns_.require(role_);
   }
   for (const IdColumn& other : chosen.others) {
@@ -159,10 +160,11 @@ std::vector<std::string> IdColumns::require(const Context& context, const Record
       const auto position = [&](const std::string& name) -> std::size_t {
         return std::ranges::find(header, name) - header.begin();
       };
-      columns_.refuse_several(role_, std::array{position(chosen.column), position(other.name)});
+      columns_.refuse_several(role_,
+                              std::array{position(chosen.source.column), position(other.name)});
     }
   }
-  return std::move(chosen.ids);
+  return chosen;
 }
 
 void require_one_reading(const Zones& zones, const Input& file,
@@ -171,12 +173,18 @@ void require_one_reading(const Zones& zones, const Input& file,
     if (std::ranges::all_of(other.ids, file_has)) {
       refuse(
           "{} may know the zones of {} by {} or by {}, which differ. Name the column of ids with "
-          "--id-column, or add --id-column none for the rows' numbers from 1.",
+          "`id_column`, or add `id_column=none` for the rows' numbers from 1.",
           file.string(), zones.file.string(),
-          zones.has_ids ? fmt::format("'{}'", zones.id_column) : "their rows' numbers",
+          zones.has_ids ? fmt::format("'{}'", zones.id_source.column) : "their rows' numbers",
           other.name.empty() ? "the column with no name" : fmt::format("'{}'", other.name));
     }
   }
 }
 
 }  // namespace cityties::io
+
+std::vector<std::string> cityties::read_as_ids(const Input& table) {
+  const Context context;
+  const auto opened = io::open_table(context, table, {});
+  return io::Records(*opened, {0}, {}).texts(0);
+}

@@ -16,8 +16,8 @@
 namespace cityties::io {
 
 struct ChosenIds {
-  /// Empty if the ids are the rows' numbers from 1.
-  std::string column{};
+  /// Its column is empty if the ids are the rows' numbers from 1.
+  IdSource source{};
   std::vector<std::string> ids{};
   std::vector<IdColumn> others{};
 };
@@ -35,7 +35,7 @@ class IdColumns {
 
   /// For a table that must have ids, and whose links use all or most of them. Refuses if another
   /// column holds the same ids in another order.
-  std::vector<std::string> require(const Context& context, const Records& records);
+  ChosenIds require(const Context& context, const Records& records);
 
  private:
   [[nodiscard]] std::vector<IdColumn> other_ids(const Records& records, const ChosenIds& chosen,

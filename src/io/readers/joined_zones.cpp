@@ -33,7 +33,7 @@ void require_one_reading(const Zones& zones, const Input& file, const io::IdInde
 std::vector<std::size_t> join_candidates(io::Columns& columns, const ZoneFileOptions& options) {
   if (!options.geometry_id_column.empty()) {
     return {columns.require(
-        io::roles::named_by("--geometry-id-column", "ids", options.geometry_id_column))};
+        io::roles::named_by("geometry_id_column", "ids", options.geometry_id_column))};
   }
   if (const io::Role given = io::roles::zone_id(options.id_column);
       !options.id_column.empty() && columns.has(given)) {
@@ -48,7 +48,7 @@ std::vector<std::size_t> join_candidates(io::Columns& columns, const ZoneFileOpt
 std::size_t choose_join_column(const io::Columns& columns, const io::Records& records,
                                const std::vector<std::size_t>& candidates, const Zones& zones) {
   std::vector<std::size_t> named = zones.has_ids
-                                       ? columns.matches(io::roles::zone_id(zones.id_column))
+                                       ? columns.matches(io::roles::zone_id(zones.id_source.column))
                                        : std::vector<std::size_t>();
   named = named.empty() ? columns.matches(io::roles::zone_id("")) : named;
   const auto is_named = [&](std::size_t column) { return std::ranges::count(named, column) > 0; };
@@ -81,7 +81,7 @@ std::size_t choose_join_column(const io::Columns& columns, const io::Records& re
   if (joining.empty()) {
     return closest;  // whose ids the message on the mismatch will show
   }
-  const io::Role role = io::roles::named_by("--geometry-id-column", "ids", "");
+  const io::Role role = io::roles::named_by("geometry_id_column", "ids", "");
   if (joining.size() > 1) {
     columns.refuse_several(role, joining);
   }
@@ -117,9 +117,10 @@ void read_geometry(const Context& context, const Input& file, const ZoneFileOpti
       records.ids(id), fmt::format("the features of {} by '{}'", file.string(), columns.name(id)));
   const std::vector<std::uint32_t> rows = index.find_all(
       zones.ids, zones.file.string(),
-      "Give each zone a feature with its id, or name their column with --geometry-id-column.");
+      "Give each zone a feature with its id, or name their column with `geometry_id_column`.");
   require_one_reading(zones, file, index);
   records.keep(rows);
+  zones.geometry_id_source = records.source(id);
 
   io::TablePlaces read = io::read_places(context, records, place_columns, place_options);
   if (read.unit_is_assumed) {

@@ -66,7 +66,8 @@ class alignas(64) JourneyTally {
         refuse(
             "{}: no path of links joins '{}' to '{}'. Add the missing link, or remove those "
             "journeys.",
-            batch.place(1, row), file_.stations.label(origin), file_.stations.label(destination));
+            batch.describe_cell(1, row), file_.stations.label(origin),
+            file_.stations.label(destination));
       }
       std::vector<double>& histogram = lengths[destination];
       if (histogram.size() <= hops) {
@@ -92,7 +93,7 @@ class alignas(64) JourneyTally {
     batch.numbers(file_.count, counts_);
     for (std::size_t row = 0; row < batch.size(); ++row) {
       if (!(counts_[row] >= 0 && counts_[row] <= 1e12)) {
-        refuse("{} is '{}'. Give a count from 0 to 1e12.", batch.place(file_.count, row),
+        refuse("{} is '{}'. Give a count from 0 to 1e12.", batch.describe_cell(file_.count, row),
                batch.text(file_.count, row));
       }
       counts_[row] = std::rint(counts_[row] / unit) * unit;
@@ -104,7 +105,7 @@ class alignas(64) JourneyTally {
       const std::string_view day = io::day_part(batch.view(file_.day, row, spare_));
       auto known = days.find(day);
       if (known == days.end()) {
-        known = days.emplace(day, keeps_day(day, batch.place(file_.day, row))).first;
+        known = days.emplace(day, keeps_day(day, batch.describe_cell(file_.day, row))).first;
       }
       if (!known->second) {
         return false;
@@ -116,28 +117,28 @@ class alignas(64) JourneyTally {
     const std::optional<int> hour = io::hour_of(batch.view(file_.hour, row, spare_));
     if (!hour) {
       refuse("{}: '{}' has no hour. Write it as 8, 08:15 or 2014-01-20 08:15.",
-             batch.place(file_.hour, row), batch.text(file_.hour, row));
+             batch.describe_cell(file_.hour, row), batch.text(file_.hour, row));
     }
     const auto [first, end] = *file_.options.hours;
     return first < end ? *hour >= first && *hour < end : *hour >= first || *hour < end;
   }
 
-  [[nodiscard]] bool keeps_day(std::string_view day, const std::string& place) const {
+  [[nodiscard]] bool keeps_day(std::string_view day, const std::string& where) const {
     constexpr std::size_t most_days = 40'000;
     const std::optional<bool> is_weekend = io::is_weekend(day);
     const bool is_epoch =
         day.size() > 8 && day.find_first_not_of("0123456789.") == std::string_view::npos;
     if (day.empty() || is_epoch || days.size() > most_days) {
       refuse(
-          "{}: this is not a day. Write dates as 2014-01-20, or give --day-column another column, "
+          "{}: this is not a day. Write dates as 2014-01-20, or give `day_column` another column, "
           "or none.",
-          place);
+          where);
     }
     if (!is_weekend && !file_.options.all_days) {
       refuse(
           "{}: '{}' does not say which day of the week it is. Write dates as 2014-01-20, or add "
-          "--days all to average over every day.",
-          place, day);
+          "`days=all` to average over every day.",
+          where, day);
     }
     return (file_.options.all_days || is_weekend == false) &&
            std::ranges::count(file_.options.skipped_days, day) == 0;
@@ -169,11 +170,11 @@ std::vector<std::size_t> choose_columns(io::PairedTable& pairs, const NetworkCol
   file.day = has_day ? file.day : add(day);
   file.hour = file.hour > 0 ? file.hour : file.day;
   if (options.hours && file.hour == 0) {
-    refuse("{} has no column of hours for --hours. Name it with --hour-column.",
+    refuse("{} has no column of hours for `hours`. Name it with `hour_column`.",
            pairs.table->file().string());
   }
   if (!options.hours && !options.hour_column.empty()) {
-    refuse("--hour-column has no effect by itself. Add --hours, or drop it.");
+    refuse("`hour_column` has no effect by itself. Add `hours`, or drop it.");
   }
   return scanned;
 }
@@ -187,7 +188,7 @@ std::size_t count_days(std::span<const JourneyTally> tallies, const JourneyFile&
   }
   for (const std::string& day : file.options.skipped_days) {
     if (!days.contains(day)) {
-      refuse("--skip-day: {} has no day '{}'. Write it as the file does.", input.string(), day);
+      refuse("`skip_day`: {} has no day '{}'. Write it as the file does.", input.string(), day);
     }
   }
   if (file.day == 0) {
@@ -196,7 +197,7 @@ std::size_t count_days(std::span<const JourneyTally> tallies, const JourneyFile&
   const std::size_t kept =
       std::ranges::count(days, true, &std::pair<const std::string, bool>::second);
   if (kept == 0) {
-    refuse("{} has no weekday left to average. Add --days all to keep weekends.", input.string());
+    refuse("{} has no weekday left to average. Add `days=all` to keep weekends.", input.string());
   }
   description += fmt::format(" They are averaged over {} of the {} days.", kept, days.size());
   return kept;
@@ -221,7 +222,8 @@ ArrivalTable read_journeys(const Context& context, const Input& input, const Nod
        .progress = [&](double share) { report_progress(context, "Reading journeys", share); }});
   const auto days = static_cast<double>(count_days(tallies, file, input, description));
 
-  ArrivalTable table{.ids = stations.ids, .names = stations.names};
+  ArrivalTable table{
+      .ids = stations.ids, .names = stations.names, .id_sources = stations.id_sources};
   double returning = 0;
   for (std::uint32_t station = 0; station < stations.ids.size(); ++station) {
     std::vector<double> sums(1);
@@ -235,15 +237,15 @@ ArrivalTable read_journeys(const Context& context, const Input& input, const Nod
   }
   if (std::ranges::all_of(table.arrivals, [](const Arrivals& row) { return row.total() == 0; })) {
     refuse(
-        "{} has no journey between two stations in the days and hours that are kept. Check --days "
-        "and --hours.",
+        "{} has no journey between two stations in the days and hours that are kept. Check `days` "
+        "and `hours`.",
         input.string());
   }
   const std::vector<double> rows = collect(tallies, &JourneyTally::rows);
   note(context,
-       fmt::format("Read {} rows from {}: {} {:.10g} journeys that end where they "
-                   "began are left out.",
-                   std::reduce(rows.begin(), rows.end()), input.string(), description, returning));
+       fmt::format(
+           "Read {} rows from {}: {} {:.10g} journeys that end where they began are left out.",
+           std::reduce(rows.begin(), rows.end()), input.string(), description, returning));
   return table;
 }
 
@@ -280,7 +282,7 @@ ArrivalTable read_histograms(const Context& context, const Input& file, NodeTabl
   const StationKeys keys(stations);
   const io::IdIndex index(keys.keys, "the stations of " + stations.file);
 
-  ArrivalTable read{.ids = records.texts(id)};
+  ArrivalTable read{.ids = records.texts(id), .id_sources = {records.source(id)}};
   for (const std::uint32_t key : records.positions(station, index)) {
     read.arrivals.push_back({keys.station_of[key], std::vector<double>(std::ranges::max(hops))});
   }

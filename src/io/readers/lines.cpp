@@ -34,8 +34,8 @@ std::vector<std::uint32_t> warn_of_dead_ends(const Context& context, const RailL
   }
   if (!one_way.empty() && !directions_are_stated) {
     warn(context,
-         fmt::format("Links are one-way, and trains only arrive at or only leave {}. A line "
-                     "that runs both ways needs a row for each direction, or --two-way.",
+         fmt::format("Links are one-way, and trains only arrive at or only leave {}. A line that "
+                     "runs both ways needs a row for each direction, or `two_way`.",
                      io::quote_some(one_way)));
   }
   return used;
@@ -48,15 +48,14 @@ RailLines read_lines(const Context& context, std::span<const Input> lines, const
   if (zones.places.empty()) {
     refuse(
         "Stations are reached through their nearest zones, but {} has no coordinates. Add lon and "
-        "lat to it, or give --geometry.",
+        "lat to it, or give `geometry`.",
         zones.file.string());
   }
   io::Nodes stations =
       io::read_nodes(context, options.stations, zones, options.places, options.decimal_mark);
   const std::string owner = "the stations of " + options.stations.string();
-  const PairColumnOptions columns{.unit = options.unit,
-                                  .unit_option = "--line-time-unit",
-                                  .decimal_mark = options.decimal_mark};
+  const PairColumnOptions columns{
+      .unit = options.unit, .unit_option = "line_time_unit", .decimal_mark = options.decimal_mark};
   // The two directions of a line may be in different files, so they are checked together.
   io::LinkTable all{.directions_are_stated = true};
   for (const Input& file : lines) {
@@ -68,7 +67,8 @@ RailLines read_lines(const Context& context, std::span<const Input> lines, const
     all.unread_direction_column =
         std::max(all.unread_direction_column, table.unread_direction_column);
   }
-  RailLines read{stations.places, all.links, options.wait, std::move(stations.ids)};
+  RailLines read{stations.places, all.links, options.wait, std::move(stations.ids),
+                 stations.id_source};
   if (read.links.empty()) {
     return read;
   }
@@ -81,8 +81,8 @@ RailLines read_lines(const Context& context, std::span<const Input> lines, const
   const std::vector<double> metres = collect(find_nearest(places, zones.places), &Nearest::metres);
   io::require_near(metres, places, zones.places, owner, "the zones");
   note(context,
-       fmt::format("The lines join {} stations, the farthest {:.1f} km from a zone; each trip "
-                   "on them waits {}.",
+       fmt::format("The lines join {} stations, the farthest {:.1f} km from a zone; each trip on "
+                   "them waits {}.",
                    places.size(), std::ranges::max(metres) / 1000, format_duration(options.wait)));
   return read;
 }

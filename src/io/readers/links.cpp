@@ -45,9 +45,8 @@ std::vector<Direction> read_directions(const Records& records, std::size_t colum
     if (!direction) {
       refuse(
           "{}: '{}' does not say whether the link is one-way. Write true or false, or add "
-          "--two-way "
-          "if every link runs both ways.",
-          records.place(column, row), text);
+          "`two_way` if every link runs both ways.",
+          records.describe_cell(column, row), text);
     }
     return *direction;
   });
@@ -87,8 +86,10 @@ Nodes read_nodes(const Context& context, const Input& file, const Zones& zones,
       require_place_columns(columns, place_options, zones.places.coordinates);
   IdColumns id_columns(columns, roles::junction_id());
   const Records records(*table, id_columns.candidates(), place_columns.axes);
-  Nodes nodes{.ids = id_columns.require(context, records),
-              .places = read_places(context, records, place_columns, place_options).places};
+  ChosenIds ids = id_columns.require(context, records);
+  Nodes nodes{.ids = std::move(ids.ids),
+              .places = read_places(context, records, place_columns, place_options).places,
+              .id_source = ids.source};
   require_same_kind(file, nodes.places, place_columns, zones);
   note(context, fmt::format("Read {} places from {}: {}.", records.size(), file.string(),
                             columns.describe()));
@@ -125,7 +126,7 @@ LinkTable read_links(const Context& context, const Input& file, const PairColumn
     read.links.push_back({from[row], to[row], times[row] * seconds_per_unit});
     if (read.links.back().seconds > max_link_seconds) {
       refuse("{}: {} is past the limit of {} s for a link. Check the unit, or remove closed links.",
-             records.place(time, row), times[row], max_link_seconds);
+             records.describe_cell(time, row), times[row], max_link_seconds);
     }
   }
   if (read.directions_are_stated) {

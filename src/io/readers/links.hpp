@@ -14,6 +14,7 @@ namespace cityties::io {
 struct Nodes {
   std::vector<std::string> ids;
   Places places;
+  IdSource id_source{};
 };
 
 /// The coordinates must be of the kind that the zones have, if they have any.

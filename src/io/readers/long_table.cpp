@@ -32,7 +32,7 @@ void require_whole_trip(const Columns& columns, std::size_t time) {
         return plain_name(columns.name(other)) == plain.substr(0, plain.size() - 3) + "max";
       });
   if (is_minimum || has_word(name, "wait waiting headway delay dwell access egress transfer")) {
-    refuse("{}: column '{}' may not be the whole travel time. Name that with --time-column.",
+    refuse("{}: column '{}' may not be the whole travel time. Name that with `time_column`.",
            columns.table().file().string(), name);
   }
 }
@@ -42,11 +42,11 @@ Duration find_unit(const Input& file, const std::string& name, bool is_in_minute
   const std::optional<Duration> named = unit_in_name(name);
   if (named && options.unit && *named != *options.unit) {
     unused.add(options.unit_option,
-               fmt::format("{}: the name of column '{}' gives another unit than {}.", file.string(),
-                           name, options.unit_option));
+               fmt::format("{}: the name of column '{}' gives another unit than `{}`.",
+                           file.string(), name, options.unit_option));
   }
   if (!named && !options.unit && !is_in_minutes_as_a_rule) {
-    refuse("{}: the name of column '{}' does not give its unit. Add {} s, min or h{}.",
+    refuse("{}: the name of column '{}' does not give its unit. Add `{}` s, min or h{}.",
            file.string(), name, options.unit_option,
            is_r5_time(name) ? "; OSMnx writes seconds" : "");
   }
@@ -70,9 +70,9 @@ ScannedColumns find_scanned_columns(Table& table, const TimesFileOptions& option
   if (percentile) {
     scanned.columns.push_back(*percentile);
   } else if (options.percentile) {
-    unused.add("--percentile", fmt::format("{} has no column 'percentile'; one such as "
-                                           "travel_time_p50 is chosen with --time-column.",
-                                           table.file().string()));
+    unused.add("percentile", fmt::format("{} has no column 'percentile'; one such as "
+                                         "travel_time_p50 is chosen with `time_column`.",
+                                         table.file().string()));
   }
   return scanned;
 }
@@ -99,8 +99,8 @@ class PairBuffer {
     }
     const auto negative = std::ranges::find_if(latest_.times, [](double time) { return time < 0; });
     if (negative != latest_.times.end()) {
-      refuse("{0}: the time {1} is negative. If that means there is no way, add --unreachable={1}.",
-             batch.place(2, negative - latest_.times.begin()), *negative);
+      refuse("{0}: the time {1} is negative. If that means there is no way, add `unreachable={1}`.",
+             batch.describe_cell(2, negative - latest_.times.begin()), *negative);
     }
     if (has_percentiles || reading_.strangers == Strangers::allow) {
       std::erase_if(kept_, [&](std::size_t row) {
@@ -150,8 +150,8 @@ class PairBuffer {
           chosen == percentiles[row]) {
         kept_.push_back(row);
       } else if (!reading_.options.percentile) {
-        refuse("{}: there are times at percentiles {} and {}. Choose one with --percentile.",
-               batch.place(3, row), chosen, percentiles[row]);
+        refuse("{}: there are times at percentiles {} and {}. Choose one with `percentile`.",
+               batch.describe_cell(3, row), chosen, percentiles[row]);
       }
     }
   }

@@ -1,11 +1,8 @@
 #include "io/readers/matrix_checks.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <optional>
 
-#include "core/doubts.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
@@ -14,17 +11,6 @@
 
 namespace cityties::io {
 namespace {
-
-/// 999, 999999, 10000, 32767 and the like, or anything in the millions.
-bool looks_like_marker(double value) {
-  const auto is_power_of_ten = [](double number) {
-    return number == std::pow(10, std::round(std::log10(number)));
-  };
-  const double next = std::floor(value) + 1;
-  return value >= 1e6 || (value >= 999 && is_power_of_ten(next)) ||
-         (value >= 1e4 && is_power_of_ten(value)) ||
-         (value >= 32'767 && std::has_single_bit(static_cast<std::uint64_t>(next)));
-}
 
 class MatrixChecker {
  public:
@@ -49,8 +35,8 @@ class MatrixChecker {
       return;
     }
     refuse(
-        "{}: {} trips to or from '{}' take zero time, which mostly means no way. Add --unreachable "
-        "0, or --zeros instant if they really take none.",
+        "{}: {} trips to or from '{}' take zero time, which mostly means no way. Add "
+        "`unreachable=0`, or `zeros=instant` if they really take none.",
         file_, zeros_of(worst), zones_.file_ids[worst]);
   }
 
@@ -74,12 +60,11 @@ class MatrixChecker {
                        "Nothing is made symmetric, so give the way back too.");
     } else if ((origins.size() >= 10 && present < 2.0 * origins.size()) ||
                (sample.shortcuts >= 10 && 2 * sample.shortcuts_present < sample.shortcuts)) {
-      question_missing(
-          context_, options_,
-          fmt::format("{} has only {:.2g}% of the pairs, and lacks many that are near each other, "
-                      "as a table of observed trips would.",
-                      file_, 100 * present / (size * (size - 1))),
-          "Give a time for every pair within the budget.");
+      question_missing(context_, options_,
+                       fmt::format("{} has only {:.2g}% of the pairs, and lacks many that are near "
+                                   "each other, as a table of observed trips would.",
+                                   file_, 100 * present / (size * (size - 1))),
+                       "Give a time for every pair within the budget.");
     }
   }
 
@@ -98,39 +83,13 @@ class MatrixChecker {
     if (!faulty.empty()) {
       refuse(
           "{} has no row that starts from {} with a time, though people live there. Compute their "
-          "times; or add --buffer if they only surround the study area, as people to reach{}.",
+          "times; or add `buffer` if they only surround the study area, as people to reach{}.",
           file_, quote_some(pick(zones_.ids, faulty)),
           is_listed[zones_.file_rows[faulty.front()]]
-              ? "; or --missing unreachable if they really reach nobody"
+              ? "; or `missing=unreachable` if they really reach nobody"
               : "");
     }
     return never;
-  }
-
-  void check_cut_off() {
-    const Duration budget = options_.longest_budget;
-    if (stored_.pairs_missing > 0 && budget > stored_.largest && !options_.missing_is_unreachable) {
-      refuse(
-          "{}: {} pairs have no time and the largest time is {}, so the router may have cut off "
-          "trips that are within {}. Keep budgets and curves within the largest time, or route "
-          "again with a longer limit; or add --missing unreachable if those pairs really have no "
-          "way.",
-          file_, stored_.pairs_missing, format_duration(stored_.largest), format_duration(budget));
-    }
-    // A marker that is taken for a time hides a cut-off, or is itself within the budget.
-    const bool is_harmless = options_.missing_is_unreachable && budget < stored_.largest;
-    if (budget == Duration() || is_harmless || !looks_like_marker(stored_.largest_value)) {
-      return;
-    }
-    if (const std::optional<double> next = next_largest_if_below(to_minutes(budget))) {
-      question(
-          context_, Doubt::times,
-          fmt::format("{}: the time {} is far above all others, which end at {:.8g} min, so it "
-                      "may mark trips that were cut off or have no way.",
-                      file_, stored_.largest_value, *next),
-          fmt::format("If they have no way, add --unreachable {} --missing unreachable.",
-                      stored_.largest_value));
-    }
   }
 
   void check_destinations() const {
@@ -225,22 +184,6 @@ class MatrixChecker {
     }
   }
 
-  /// The largest time but one, in minutes, if it is under the limit and far below the largest.
-  std::optional<double> next_largest_if_below(double limit) {
-    const TimeScale& scale = stored_.times.source().scale();
-    const double largest = scale.to_minutes(scale.largest);
-    double next = 0;
-    for (const std::uint32_t origin : zones_.file_rows) {
-      for (const double minutes : rows_.minutes_from(origin)) {
-        next = minutes < largest ? std::max(next, minutes) : next;
-      }
-      if (next >= std::min(limit, largest / 2)) {
-        return std::nullopt;
-      }
-    }
-    return next > 0 ? std::optional(next) : std::nullopt;
-  }
-
   template <class Test>
   [[nodiscard]] std::vector<std::uint32_t> zones_where(const Test& test) const {
     std::vector<std::uint32_t> found = indices_below(zones_.ids.size());
@@ -281,7 +224,7 @@ class MatrixChecker {
 void question_missing(const Context& context, const TimesFileOptions& options,
                       const std::string& cause, std::string_view remedy) {
   if (!options.missing_is_unreachable) {
-    refuse("{} {} If those pairs really have no way, add --missing unreachable.", cause, remedy);
+    refuse("{} {} If those pairs really have no way, add `missing=unreachable`.", cause, remedy);
   }
   warn(context, cause);
 }
@@ -300,7 +243,7 @@ std::vector<std::uint32_t> check_matrix(const Context& context, const Input& fil
   checker.check_zeros();
   checker.check_completeness();
   std::vector<std::uint32_t> never_origins = checker.find_never_origins(is_listed);
-  checker.check_cut_off();
+  check_cut_off(context, file, stored, options.longest_budget, options.missing_is_unreachable);
   checker.check_destinations();
   return never_origins;
 }

@@ -26,8 +26,8 @@ void require_same_spot(const NetworkFile& network, const Zones& zones, std::uint
                      zones.places.coordinates);
   if (metres > far_m) {
     refuse(
-        "{}: zone '{}' has the id of a node of {}, but lies {:.1f} km from it. Add --attach walk "
-        "if the ids are unrelated, or --attach id if the zone is that node.",
+        "{}: zone '{}' has the id of a node of {}, but lies {:.1f} km from it. Add `attach=walk` "
+        "if the ids are unrelated, or `attach=id` if the zone is that node.",
         zones.file.string(), zones.ids[zone], network.file.string(), metres / 1000);
   }
 }
@@ -58,7 +58,7 @@ NetworkFile read_network(const Context& context, const Input& links, const Zones
 std::vector<Attachment> walk_to_network(const Context& context, const NetworkFile& network,
                                         const Places& places) {
   if (network.network.places.empty()) {
-    refuse("Walking to {} needs the places of its nodes. Add --nodes.", network.file.string());
+    refuse("Walking to {} needs the places of its nodes. Add `nodes`.", network.file.string());
   }
   std::vector<Attachment> attachments = attach_by_walking(network.network, places);
   std::vector<double> metres;
@@ -105,7 +105,7 @@ std::vector<Attachment> attach_zones(const Context& context, const NetworkFile& 
   }
   if (how == Attach::by_id || zones.places.empty() || (by_id && network.network.places.empty())) {
     index.refuse_unknown(zones.file.string(), strangers,
-                         "To walk to the network, zones need coordinates, and --nodes its places.");
+                         "To walk to the network, zones need coordinates, and `nodes` its places.");
   }
   const std::vector<Attachment> walks =
       walk_to_network(context, network, zones.places.select(walkers));

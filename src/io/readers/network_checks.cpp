@@ -43,9 +43,9 @@ void check_ways_back(const Context& context, const std::string& name, const Link
                         : "");
   if (2 * dead_ends > links || (paired == 0 && links >= enough_links) || has_unread_column) {
     question(context, Doubt::one_way, cause,
-             "Add --two-way, or a column 'oneway' of true and false, or a row for each direction.");
+             "Add `two_way`, or a column 'oneway' of true and false, or a row for each direction.");
   } else if (5 * paired < links && links >= enough_links) {
-    warn(context, cause + " If they run both ways, add --two-way.");
+    warn(context, cause + " If they run both ways, add `two_way`.");
   }
 }
 
@@ -69,12 +69,11 @@ void check_speeds(const Context& context, const std::string& name, std::span<con
   }
   if (const double typical = median_of(speeds);
       typical < slowest_km_per_hour || typical > fastest_km_per_hour) {
-    question(
-        context, Doubt::times,
-        fmt::format("{}: its links go at about {:.3g} km/h, so their times may be lengths or in "
-                    "another unit.",
-                    name, typical),
-        "Check the column of times and its unit, and the unit of the coordinates.");
+    question(context, Doubt::times,
+             fmt::format("{}: its links go at about {:.3g} km/h, so their times may be lengths or "
+                         "in another unit.",
+                         name, typical),
+             "Check the column of times and its unit, and the unit of the coordinates.");
   }
 }
 

@@ -64,7 +64,10 @@ std::vector<std::vector<std::uint32_t>> find_nodes(const Context& context, const
     for (const std::size_t column : columns) {
       std::ranges::copy(records.coded(column).texts, std::back_inserter(ids));
     }
-    nodes = {.file = records.table().file().string(), .ids = in_natural_order(ids)};
+    nodes = {.file = records.table().file().string(),
+             .ids = in_natural_order(ids),
+             .id_sources =
+                 collect<IdSource>(columns, [&](std::size_t one) { return records.source(one); })};
     check_ids(context, records.table().file(), nodes.ids);
   }
   const IdIndex index(nodes.ids, "the nodes of " + nodes.file);
@@ -91,11 +94,11 @@ std::uint32_t NodeTable::find(const std::string& id_or_name, const std::string& 
     }
   }
   if (equal.size() > 1) {
-    refuse("{}: '{}' is the name of {}. Give one of those ids.", option, id_or_name,
+    refuse("`{}`: '{}' is the name of {}. Give one of those ids.", option, id_or_name,
            io::quote_some(pick(ids, equal)));
   }
   if (equal.empty()) {
-    index.refuse_unknown(option, std::span(&id_or_name, 1),
+    index.refuse_unknown("`" + option + "`", std::span(&id_or_name, 1),
                          alike.empty() ? "Give one of them."
                                        : fmt::format("Did you mean {}?", io::quote_some(alike)));
   }
@@ -104,7 +107,7 @@ std::uint32_t NodeTable::find(const std::string& id_or_name, const std::string& 
 
 NodeTable NodeTable::select(std::span<const std::uint32_t> chosen) const {
   return {file, pick(ids, chosen), names.empty() ? names : pick(names, chosen),
-          places.empty() ? places : places.select(chosen)};
+          places.empty() ? places : places.select(chosen), id_sources};
 }
 
 NodeTable read_node_table(const Context& context, const Input& file,
@@ -126,7 +129,8 @@ NodeTable read_node_table(const Context& context, const Input& file,
     found.require(id);
   }
   const io::Records records(*table, texts, places ? places->axes : std::vector<std::size_t>());
-  NodeTable nodes{.file = file.string(), .ids = id_columns.require(context, records)};
+  io::ChosenIds ids = id_columns.require(context, records);
+  NodeTable nodes{.file = file.string(), .ids = std::move(ids.ids), .id_sources = {ids.source}};
   if (name) {
     nodes.names = records.texts(*name);
   }
@@ -140,7 +144,7 @@ NodeTable read_node_table(const Context& context, const Input& file,
   note(context,
        fmt::format("Read {} nodes from {}: {}.{}", records.size(), nodes.file, found.describe(),
                    assumes_metres
-                       ? " Coordinates are metres unless --coordinate-unit says otherwise."
+                       ? " Coordinates are metres unless `coordinate_unit` says otherwise."
                        : ""));
   return nodes;
 }

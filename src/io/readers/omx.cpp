@@ -51,7 +51,7 @@ std::vector<Term> parse_sum(std::string_view text, std::span<const std::string> 
       }
       const double number = number_in(sides[1]);
       if (number == 0) {
-        refuse("--matrix: '{}' is not a number above 0. Give a sum such as (IVT + WAIT) / 100.",
+        refuse("`matrix`: '{}' is not a number above 0. Give a sum such as (IVT + WAIT) / 100.",
                trim(sides[1]));
       }
       for (Term& term : terms) {
@@ -65,8 +65,7 @@ std::vector<Term> parse_sum(std::string_view text, std::span<const std::string> 
   }
   refuse(
       "{} has no matrix '{}'; the nearest are {}. Give one of them, or a sum such as (IVT + WAIT) "
-      "/ "
-      "100.",
+      "/ 100.",
       file.string(), text, quote_nearest(text, names));
 }
 
@@ -105,8 +104,7 @@ RowZones zones_without_lookup(const PairReading& reading, const Input& file, con
   if (!is_whole) {
     refuse(
         "{} has {} rows and no list of zones, but there are {} zones. Give one for each row; or "
-        "add "
-        "--subset if their ids are the numbers of some of the rows, from 1.",
+        "add `subset` if their ids are the numbers of some of the rows, from 1.",
         file.string(), size, reading.zones.ids().size());
   }
   return {indices_below(size), "in the zones' order"};
@@ -126,7 +124,7 @@ std::string choose_lookup(const PairReading& reading, const Input& file, const O
     }
   }
   if (fitting.size() != 1) {
-    refuse("{} lists its zones as {}. Choose one with --lookup.", file.string(),
+    refuse("{} lists its zones as {}. Choose one with `lookup`.", file.string(),
            lookups.empty() ? "nothing" : quote_nearest(given, lookups));
   }
   return fitting.begin()->second;
@@ -140,7 +138,7 @@ RowZones find_zones(const PairReading& reading, const Input& file, const OmxFile
   const std::string name = choose_lookup(reading, file, omx);
   const std::vector<std::string> ids = omx.lookup(name);
   if (ids.size() != size || std::set(ids.begin(), ids.end()).size() != size) {
-    refuse("{}: lookup '{}' does not name each of the {} rows once. Choose another with --lookup.",
+    refuse("{}: lookup '{}' does not name each of the {} rows once. Choose another with `lookup`.",
            file.string(), name, size);
   }
   const IdIndex listed(ids, "");
@@ -167,7 +165,7 @@ void add_term(const PairReading& reading, const OmxFile& omx, const Term& term, 
   PairReading(reading.context, reading.zones, options).clear_markers(values);
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (values[i] < 0) {
-      refuse("'{0}' holds the time {1}. If that means there is no way, add --unreachable={1}.",
+      refuse("'{0}' holds the time {1}. If that means there is no way, add `unreachable={1}`.",
              term.name, values[i]);
     }
     sums[i] += term.factor * values[i];
@@ -185,7 +183,7 @@ std::string read_omx(const PairReading& reading, const Source& source, const Zon
   const std::string sum = names.size() == 1 && asked.empty() ? names[0] : asked;
   if (sum.empty() || sum.size() > 2000) {
     refuse(
-        "{} holds {} matrices: {}. Choose with --matrix: one, or a sum such as '(IVT + WAIT) / "
+        "{} holds {} matrices: {}. Choose with `matrix`: one, or a sum such as '(IVT + WAIT) / "
         "100'.",
         file.string(), names.size(), quote_some(names, 12));
   }

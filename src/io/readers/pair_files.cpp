@@ -13,7 +13,7 @@ namespace cityties::io {
 
 void UnusedOptions::add(const std::string& option, const std::string& why) {
   if (!are_shared) {
-    refuse("{} Drop {}.", why, option);
+    refuse("{} Drop `{}`.", why, option);
   }
   names.push_back(option);
 }

@@ -87,9 +87,9 @@ void check_places(const Context& context, const Places& places,
   if (const std::optional<std::size_t> row = find_stray_origin(places)) {
     question(
         context, Doubt::places,
-        fmt::format("{}: the place is 0, 0, far from all others, which mostly means that it is "
-                    "not known.",
-                    where(*row)),
+        fmt::format(
+            "{}: the place is 0, 0, far from all others, which mostly means that it is not known.",
+            where(*row)),
         "Give its coordinates, or remove the row.");
   }
 }
@@ -97,7 +97,7 @@ void check_places(const Context& context, const Places& places,
 void refuse_small_coordinates(const Input& file) {
   refuse(
       "{}: the coordinates are too small for a city in metres. Say what they are in: "
-      "--coordinate-unit deg, km or m.",
+      "`coordinate_unit=deg`, km or m.",
       file.string());
 }
 

@@ -16,8 +16,7 @@ namespace cityties::io {
 namespace {
 
 EndRoles named_axes(const PlaceOptions& options) {
-  return {
-      {{"x", {"x"}, "--x-column", options.x_column}, {"y", {"y"}, "--y-column", options.y_column}}};
+  return {{{"x", {"x"}, "x_column", options.x_column}, {"y", {"y"}, "y_column", options.y_column}}};
 }
 
 bool names_axes(const PlaceOptions& options) {
@@ -95,7 +94,7 @@ void add_shapes(const Context& context, const Records& records, const Shapes& sh
   if (centres.coordinates != read.places.coordinates) {
     if (!shapes.distortion.empty()) {
       question(context, Doubt::places, shapes.distortion + ", and its x and y may be too.",
-               "Drop --x-column and --y-column, so that its shapes give the places.");
+               "Drop `x_column` and `y_column`, so that its shapes give the places.");
     }
     return;
   }
@@ -179,7 +178,7 @@ TablePlaces read_places(const Context& context, const Records& records, const Pl
   check_places(context, places, [&](std::size_t row) {
     return from_shapes
                ? fmt::format("{}, row {}", records.table().file().string(), records.row_number(row))
-               : records.place(columns.axes[1], row);
+               : records.describe_cell(columns.axes[1], row);
   });
   if (from_shapes) {
     read.outlines = outlines_of(records, *shapes, metres_per(unit));
@@ -201,8 +200,8 @@ void require_same_kind(const Input& file, const Places& places, const PlaceColum
   }
   refuse(
       "One of {} and {} is in degrees and the other is projected. Give both the same coordinates; "
-      "or pick the zones' with --x-column and --y-column, or keep a GIS file's own with "
-      "--coordinate-unit m if its metres are ground metres, which Web Mercator's are not.",
+      "or pick the zones' with `x_column` and `y_column`, or keep a GIS file's own with "
+      "`coordinate_unit=m` if its metres are ground metres, which Web Mercator's are not.",
       file.string(), zones.file.string());
 }
 

@@ -32,7 +32,12 @@ void append_codes(const Batch& batch, std::size_t index, Codes& codes, CodedColu
 Records::Records(Table& table, const std::vector<std::size_t>& text_columns,
                  const std::vector<std::size_t>& number_columns,
                  const std::vector<std::size_t>& coded_columns)
-    : table_(table), texts_(table.header().size()), numbers_(texts_.size()), coded_(texts_.size()) {
+    : table_(table),
+      texts_(table.header().size()),
+      numbers_(texts_.size()),
+      coded_(texts_.size()),
+      is_text_(texts_.size()),
+      ordered_categories_(texts_.size()) {
   std::vector<std::size_t> columns = text_columns;
   columns.insert(columns.end(), number_columns.begin(), number_columns.end());
   const std::size_t first_coded = columns.size();
@@ -40,6 +45,10 @@ Records::Records(Table& table, const std::vector<std::size_t>& text_columns,
   std::vector<Codes> codes(coded_columns.size());
   std::vector<double> values;
   const auto append = [&](const Batch& batch, std::size_t /*thread*/) {
+    for (std::size_t i = 0; row_numbers_.empty() && i < columns.size(); ++i) {
+      is_text_[columns[i]] = batch.is_text(i);
+      ordered_categories_[columns[i]] = batch.ordered_categories(i);
+    }
     for (std::size_t row = 0; row < batch.size(); ++row) {
       row_numbers_.push_back(batch.row_number(row));
     }
@@ -68,7 +77,7 @@ Records::Records(Table& table, const std::vector<std::size_t>& text_columns,
   }
 }
 
-std::string Records::place(std::size_t column, std::size_t row) const {
+std::string Records::describe_cell(std::size_t column, std::size_t row) const {
   return fmt::format("{}, row {}, column '{}'", table_.file().string(), row_numbers_[row],
                      table_.header()[column]);
 }
@@ -91,20 +100,20 @@ void Records::fill_blanks(std::size_t column, double number) {
 const std::vector<std::string>& Records::filled_texts(std::size_t column) const {
   const std::vector<std::string>& texts = texts_[column];
   if (const auto blank = std::ranges::find(texts, ""); blank != texts.end()) {
-    refuse_blank_id(place(column, blank - texts.begin()));
+    refuse_blank_id(describe_cell(column, blank - texts.begin()));
   }
   return texts;
 }
 
-std::string Records::first_place(std::size_t column, std::size_t code) const {
+std::string Records::describe_first_cell(std::size_t column, std::size_t code) const {
   const std::vector<std::uint32_t>& codes = coded_[column].codes;
-  return place(column, std::ranges::find(codes, code) - codes.begin());
+  return describe_cell(column, std::ranges::find(codes, code) - codes.begin());
 }
 
 const CodedColumn& Records::filled_codes(std::size_t column) const {
   const std::vector<std::string>& texts = coded_[column].texts;
   if (const auto blank = std::ranges::find(texts, ""); blank != texts.end()) {
-    refuse_blank_id(first_place(column, blank - texts.begin()));
+    refuse_blank_id(describe_first_cell(column, blank - texts.begin()));
   }
   return coded_[column];
 }
@@ -114,7 +123,7 @@ std::vector<std::uint32_t> Records::positions(std::size_t column, const IdIndex&
   const auto stranger = std::ranges::find(texts, IdIndex::unknown,
                                           [&](const std::string& id) { return index.find(id); });
   const std::string where =
-      stranger != texts.end() ? first_place(column, stranger - texts.begin()) : "";
+      stranger != texts.end() ? describe_first_cell(column, stranger - texts.begin()) : "";
   return pick(index.find_all(texts, where, "Add them there, or correct them here."), codes);
 }
 
@@ -130,14 +139,20 @@ Labels Records::labels(std::size_t column) const {
       refuse(
           "{}: '{}' is so like '{}' that they may be one group. Spell them alike, or further "
           "apart.",
-          place(column, std::ranges::find(texts, name) - texts.begin()), name, other->second);
+          describe_cell(column, std::ranges::find(texts, name) - texts.begin()), name,
+          other->second);
     }
   }
-  Labels labels{.column = table_.header()[column], .names = {names.begin(), names.end()}};
+  Labels labels{.column = table_.header()[column],
+                .names = {names.begin(), names.end()},
+                .is_text = is_text_[column]};
   std::ranges::stable_sort(labels.names, {}, [](const std::string& name) {
     const double value = read_number(name, DecimalMark::point).value_or(NAN);
     return std::isnan(value) ? HUGE_VAL : value;
   });
+  const IdIndex categories(ordered_categories_[column], "");
+  std::ranges::stable_sort(labels.names, {},
+                           [&](const std::string& name) { return categories.find(name); });
   const IdIndex index(labels.names, "");
   for (const std::string& text : texts) {
     labels.of.push_back(index.find(text));
@@ -151,7 +166,7 @@ const std::vector<std::string>& Records::ids(std::size_t column) const {
   for (std::size_t row = 0; row < size(); ++row) {
     if (const std::size_t first = index.find(ids[row]); first != row) {
       refuse("{}: the id '{}' is also that of row {}. Give each row its own id, or merge the two.",
-             place(column, row), ids[row], row_numbers_[first]);
+             describe_cell(column, row), ids[row], row_numbers_[first]);
     }
   }
   return ids;
@@ -163,7 +178,7 @@ const std::vector<double>& Records::finite_numbers(std::size_t column,
   for (std::size_t row = 0; row < size(); ++row) {
     if (!std::isfinite(numbers[row])) {
       const bool is_blank = std::isnan(numbers[row]);
-      refuse("{} is {}. {}", place(column, row), is_blank ? "blank" : "infinite",
+      refuse("{} is {}. {}", describe_cell(column, row), is_blank ? "blank" : "infinite",
              is_blank ? blank_remedy : usual_remedy);
     }
   }
@@ -175,7 +190,7 @@ const std::vector<double>& Records::amounts(std::size_t column,
   const std::vector<double>& amounts = finite_numbers(column, blank_remedy);
   for (std::size_t row = 0; row < size(); ++row) {
     if (amounts[row] < 0) {
-      refuse("{} is {}. Give 0 or more.", place(column, row), amounts[row]);
+      refuse("{} is {}. Give 0 or more.", describe_cell(column, row), amounts[row]);
     }
   }
   return amounts;

@@ -41,11 +41,16 @@ class Records {
 
   [[nodiscard]] const CodedColumn& coded(std::size_t column) const { return coded_[column]; }
 
+  /// For a column that was read as text or as codes.
+  [[nodiscard]] IdSource source(std::size_t column) const {
+    return {table_.file().string(), table_.header()[column], is_text_[column]};
+  }
+
   /// As a spreadsheet would number it.
   [[nodiscard]] std::size_t row_number(std::size_t row) const { return row_numbers_[row]; }
 
   /// "zones.csv, row 7, column 'population'"
-  [[nodiscard]] std::string place(std::size_t column, std::size_t row) const;
+  [[nodiscard]] std::string describe_cell(std::size_t column, std::size_t row) const;
 
   /// The column's texts. Refuses if any is blank.
   [[nodiscard]] const std::vector<std::string>& filled_texts(std::size_t column) const;
@@ -76,13 +81,15 @@ class Records {
   static constexpr std::string_view usual_remedy = "Give a finite number, or remove the row.";
 
   /// The place of the first cell that holds a coded column's text.
-  [[nodiscard]] std::string first_place(std::size_t column, std::size_t code) const;
+  [[nodiscard]] std::string describe_first_cell(std::size_t column, std::size_t code) const;
 
   const Table& table_;
   std::vector<std::size_t> row_numbers_;
   std::vector<std::vector<std::string>> texts_;
   std::vector<std::vector<double>> numbers_;
   std::vector<CodedColumn> coded_;
+  std::vector<bool> is_text_;
+  std::vector<std::vector<std::string>> ordered_categories_;
 };
 
 /// The column as a list of one or of none, as Records takes it.

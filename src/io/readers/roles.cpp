@@ -27,7 +27,7 @@ Role named_by(const std::string& option, const std::string& meaning, const std::
 }
 
 Role zone_id(const std::string& given) {
-  return {"ids", {"id zone_id zone taz geoid id_hex hex_id h3 code osmid"}, "--id-column", given};
+  return {"ids", {"id zone_id zone taz geoid id_hex hex_id h3 code osmid"}, "id_column", given};
 }
 
 Role junction_id() {
@@ -37,7 +37,7 @@ Role junction_id() {
 Role node_id(const std::string& given) {
   return {"ids",
           {"id node node_id place zone_id zone station_id stop_id station code geoid", "name"},
-          "--id-column",
+          "id_column",
           given};
 }
 
@@ -48,44 +48,43 @@ Role place_name() {
 Role population(const std::string& given) {
   return {"people",
           {"population pop total_population totpop people residents"},
-          "--population-column",
+          "population_column",
           given};
 }
 
 Role area(const std::string& given) {
-  return {"square kilometres", {"area_km2 area_km² area_sq_km km2"}, "--area-column", given};
+  return {"square kilometres", {"area_km2 area_km² area_sq_km km2"}, "area_column", given};
 }
 
 EndRoles longitude_and_latitude() {
-  return {{{"longitudes", {"lon longitude lng long stop_lon"}, "--x-column"},
-           {"latitudes", {"lat latitude lat lat stop_lat"}, "--y-column"}}};
+  return {{{"longitudes", {"lon longitude lng long stop_lon"}, "x_column"},
+           {"latitudes", {"lat latitude lat lat stop_lat"}, "y_column"}}};
 }
 
 EndRoles easting_and_northing() {
-  return {{{"eastings", {"x easting"}, "--x-column"}, {"northings", {"y northing"}, "--y-column"}}};
+  return {{{"eastings", {"x easting"}, "x_column"}, {"northings", {"y northing"}, "y_column"}}};
 }
 
 EndRoles origin_and_destination(const std::string& origin, const std::string& destination) {
   return {{{"origins",
             {"origin from_id origin_id from source source u from_node_id a_node node_1 id_1 "
              "numeric_id_1 src origin origin_station entry_station start_station tap_in"},
-            "--origin-column",
+            "origin_column",
             origin},
            {"destinations",
             {"destination to_id destination_id to target destination v to_node_id b_node node_2 "
              "id_2 numeric_id_2 dst dest destination_station exit_station end_station tap_out"},
-            "--destination-column",
+            "destination_column",
             destination}}};
 }
 
 Role travel_time(const std::string& given) {
-  return {
-      .meaning = "times",
-      .names = {"travel_time travel_time# travel_time_p# total_time time duration hours minutes "
-                "mins seconds secs"},
-      .option = "--time-column",
-      .given = given,
-      .measure = Measure::time};
+  return {.meaning = "times",
+          .names = {"travel_time travel_time# travel_time_p# total_time time duration hours "
+                    "minutes mins seconds secs"},
+          .option = "time_column",
+          .given = given,
+          .measure = Measure::time};
 }
 
 Role percentile() {
@@ -99,14 +98,14 @@ Role direction() {
 Role flow(const std::string& given) {
   return {.meaning = "flows",
           .names = {"flow flows outflow count trips commuters weight volume value"},
-          .option = "--flow-column",
+          .option = "flow_column",
           .given = given,
           .measure = Measure::count};
 }
 
 Role flow_day(const std::string& given) {
   return {.meaning = "days of flows that would be added up",
-          .option = "--day-column",
+          .option = "day_column",
           .given = given,
           .suspect_words = std::string(day_words) + " week month year",
           .is_suspect_cell = is_date};
@@ -115,36 +114,36 @@ Role flow_day(const std::string& given) {
 Role cases(const std::string& given) {
   return {.meaning = "cases",
           .names = {"cases"},
-          .option = "--cases-column",
+          .option = "cases_column",
           .given = given,
           .measure = Measure::cases};
 }
 
 Role distance(const std::string& given) {
-  return {"distances", {"distance dissimilarity dist"}, "--distance-column", given};
+  return {"distances", {"distance dissimilarity dist"}, "distance_column", given};
 }
 
 Role distance_weight(const std::string& given) {
   return {.meaning = "weights",
           .names = {"weight weights w"},
-          .option = "--weight-column",
+          .option = "weight_column",
           .given = given,
           .suspect_words = count_words};
 }
 
 EndRoles user_and_place(const std::string& user, const std::string& place) {
   return {
-      {{"users", {"user_id person_id device_id uid", "user person visitor"}, "--user-column", user},
+      {{"users", {"user_id person_id device_id uid", "user person visitor"}, "user_column", user},
        {"places",
         {"place_id location_id venue_id", "place location venue cell node"},
-        "--place-column",
+        "place_column",
         place}}};
 }
 
 Role visit_count(const std::string& given) {
   return {.meaning = "counts of visits",
           .names = {"visits count checkins visited n value"},
-          .option = "--count-column",
+          .option = "count_column",
           .given = given,
           .suspect_words = count_words};
 }
@@ -152,7 +151,7 @@ Role visit_count(const std::string& given) {
 Role journey_count(const std::string& given) {
   return {.meaning = "counts of journeys",
           .names = {"count counts journeys trips flow flows passengers n total volume weight"},
-          .option = "--count-column",
+          .option = "count_column",
           .given = given,
           .suspect_words = std::string(count_words) + " flow flows volume commuters",
           .is_suspect_cell = is_unexplained_number};
@@ -164,20 +163,20 @@ Role journey_day(const std::string& given) {
           .names = {"date", "day", "service_date", "timestamp", "datetime", "tap_out_time",
                     "exit_time", "tap_in_time", "entry_time", "start_time", "end_time", "tap_time",
                     "weekday", "day_of_week"},
-          .option = "--day-column",
+          .option = "day_column",
           .given = given,
           .suspect_words = std::string(day_words) + " daytype weekend",
           .is_suspect_cell = is_date};
 }
 
 Role journey_hour(const std::string& given) {
-  return {"hours", {"hour", "time"}, "--hour-column", given};
+  return {"hours", {"hour", "time"}, "hour_column", given};
 }
 
 Role histogram_station(const std::string& given) {
   return {"stations",
           {"node node_id", "station", "id", "station_id stop_id", "name"},
-          "--destination-column",
+          "destination_column",
           given};
 }
 
@@ -188,13 +187,13 @@ Role histogram_id() {
 Role tie_weight(const std::string& given) {
   return {.meaning = "weights",
           .names = {"weight weights w count n value"},
-          .option = "--weight-column",
+          .option = "weight_column",
           .given = given,
           .suspect_words = std::string(count_words) + " mentions strength sign"};
 }
 
 Role city(const std::string& given) {
-  return {"cities", {"city"}, "--city-column", given};
+  return {"cities", {"city"}, "city_column", given};
 }
 
 Role member() {
@@ -206,7 +205,7 @@ Role community() {
 }
 
 Role fitted_city(const std::string& given) {
-  return {"ids", {"city", "id", "name"}, "--id-column", given};
+  return {"ids", {"city", "id", "name"}, "id_column", given};
 }
 
 }  // namespace cityties::io::roles

@@ -33,9 +33,9 @@ std::vector<std::uint32_t> rows_with_ties(const io::Records& records,
       std::ranges::find_if(rows, [&](std::size_t row) { return weights[row] != weights[rows[0]]; });
   if (other != rows.end() && !is_named) {
     refuse(
-        "{}: the ties differ in weight, but the method counts them all alike. Add --weight-column "
-        "\"{}\" to count each row whose weight is above 0 as one tie.",
-        records.place(*weight, *other), records.table().header()[*weight]);
+        "{}: the ties differ in weight, but the method counts them all alike. Add "
+        "`weight_column={}` to count each row whose weight is above 0 as one tie.",
+        records.describe_cell(*weight, *other), records.table().header()[*weight]);
   }
   return rows;
 }
@@ -73,6 +73,7 @@ SocialCities read_ties(const Context& context, const Input& file, const SocialFi
   const Labels labels = labels_of(records, city, file.title());
   SocialCities read{
       collect<SocialCity>(labels.names, [](const std::string& name) { return SocialCity{name}; })};
+  read.id_sources = people.id_sources;
   for (const std::uint32_t row : rows) {
     read.cities[labels.of[row]].network.ties.push_back({found[0][row], found[1][row]});
   }
@@ -126,7 +127,7 @@ void read_partition(const Context& context, const Input& file, const std::string
         person != io::IdIndex::unknown) {
       if (one.communities[person] != no_community) {
         refuse("{}: '{}' has a community already. Give each node one row.",
-               records.place(node, row), id);
+               records.describe_cell(node, row), id);
       }
       one.communities[person] = communities.of[row];
       if (inner) {
@@ -159,6 +160,7 @@ SocialCities read_social_cities(const Context& context, std::span<const Input> f
     }
     std::ranges::move(by_file[file].cities, std::back_inserter(all.cities));
     std::ranges::move(by_file[file].ids, std::back_inserter(all.ids));
+    std::ranges::move(by_file[file].id_sources, std::back_inserter(all.id_sources));
   }
   if (options.partitions.size() > all.cities.size()) {
     refuse("There are more partitions than cities. Give one for each, in the same order.");

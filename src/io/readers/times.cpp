@@ -52,8 +52,8 @@ class TimesReader {
         zones_(zones),
         options_(options),
         index_(zones.file_ids, "the zones of " + zones.file.string(),
-               "Use the same ids in both files, or name the zones' with --id-column; or add "
-               "--subset if the zones are only some of the matrix's."),
+               "Use the same ids in both files, or name the zones' with `id_column`; or add "
+               "`subset` if the zones are only some of the matrix's."),
         reading_(context, index_, options) {}
 
   io::UnusedOptions unused;
@@ -67,7 +67,7 @@ class TimesReader {
       return read_npy();
     }
     if (source.format == Format::hdf5) {
-      pass_over_options("an OMX file", source.part.empty() ? "--time-column --lookup" : "--lookup");
+      pass_over_options("an OMX file", source.part.empty() ? "time_column lookup" : "lookup");
       return gather(options_.columns.unit, [&](PairTable& pairs) {
         return io::read_omx(reading_, source, zones_, pairs);
       });
@@ -84,13 +84,13 @@ class TimesReader {
   void pass_over_options(std::string_view layout, std::string_view used = "") {
     const PairColumnOptions& columns = options_.columns;
     for (const auto& [option, is_given] :
-         {std::pair("--origin-column", !columns.origin_column.empty()),
-          {"--destination-column", !columns.destination_column.empty()},
-          {"--time-column", !columns.time_column.empty()},
-          {"--lookup", !options_.lookup.empty()},
-          {"--percentile", options_.percentile.has_value()}}) {
+         {std::pair("origin_column", !columns.origin_column.empty()),
+          {"destination_column", !columns.destination_column.empty()},
+          {"time_column", !columns.time_column.empty()},
+          {"lookup", !options_.lookup.empty()},
+          {"percentile", options_.percentile.has_value()}}) {
       if (is_given && used.find(option) == std::string_view::npos) {
-        unused.add(option, fmt::format("{} is {}, on which {} has no effect.",
+        unused.add(option, fmt::format("{} is {}, on which `{}` has no effect.",
                                        input_.string() + (input_.layer().empty() ? "" : ":") +
                                            input_.layer(),
                                        layout, option));
@@ -100,7 +100,7 @@ class TimesReader {
 
   [[nodiscard]] Duration require_unit(std::optional<Duration> unit) const {
     if (!unit) {
-      refuse("{} does not say what unit its times are in. Add {} s, min or h.", input_.string(),
+      refuse("{} does not say what unit its times are in. Add `{}` s, min or h.", input_.string(),
              options_.columns.unit_option);
     }
     return *unit;
@@ -185,8 +185,8 @@ class TimesReader {
         reading_.add_row(origin, destinations, times, pairs);
       };
       const io::SquareReading square{.long_columns =
-                                         "from_id, to_id and travel_time (or --origin-column, "
-                                         "--destination-column and --time-column)",
+                                         "from_id, to_id and travel_time (or `origin_column`, "
+                                         "`destination_column` and `time_column`)",
                                      .strangers = reading_.strangers,
                                      .take_row = add_row};
       if (io::read_square_table(context_, table, index_, square) == io::Matched::by_position) {
@@ -199,7 +199,7 @@ class TimesReader {
 
   Matrix read_long(std::unique_ptr<io::Table> table) {
     pass_over_options("a table of pairs",
-                      "--origin-column --destination-column --time-column --percentile");
+                      "origin_column destination_column time_column percentile");
     io::LongTables tables(reading_, input_, std::move(table), unused);
     return gather(tables.unit(), [&](PairTable& pairs) {
       std::string description = tables.read(pairs);
@@ -225,12 +225,11 @@ TimesFile read_times(const Context& context, const Input& path, const Zones& zon
   StoredTimes& stored = matrix.stored;
   const auto count = static_cast<double>(zones.file_ids.size());
   note(context,
-       fmt::format("Read {} times in {} from {}: {}. They are {:.1f}% of pairs, and the largest "
-                   "is {}.",
-                   stored.pairs_present, io::unit_name(matrix.unit), path.string(),
-                   matrix.description,
-                   100 * static_cast<double>(stored.pairs_present) / (count * count),
-                   format_duration(stored.largest)));
+       fmt::format(
+           "Read {} times in {} from {}: {}. They are {:.1f}% of pairs, and the largest is {}.",
+           stored.pairs_present, io::unit_name(matrix.unit), path.string(), matrix.description,
+           100 * static_cast<double>(stored.pairs_present) / (count * count),
+           format_duration(stored.largest)));
   std::vector<std::uint32_t> never_origins =
       io::check_matrix(context, path, stored, zones, options, matrix.is_listed);
   if (options.allow_buffer) {

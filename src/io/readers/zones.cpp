@@ -37,10 +37,10 @@ ZoneColumns find_columns(io::Columns& columns, const ZoneFileOptions& options) {
   if (options.needs_population) {
     found.population = columns.require(roles::population(options.population_column));
   }
-  found.city = columns.find(roles::named_by("--city-column", "cities", options.city_column));
-  found.group = columns.find(roles::named_by("--by", "groups", options.group_column));
-  found.opportunities = columns.find(
-      roles::named_by("--opportunities", "opportunities", options.opportunities_column));
+  found.city = columns.find(roles::named_by("city_column", "cities", options.city_column));
+  found.group = columns.find(roles::named_by("by", "groups", options.group_column));
+  found.opportunities =
+      columns.find(roles::named_by("opportunities", "opportunities", options.opportunities_column));
   const PlaceOptions places =
       options.has_geometry_file ? io::columns_if_present(columns, options.places) : options.places;
   if (options.needs_places == Need::yes) {
@@ -86,7 +86,7 @@ void drop_totals(const Context& context, io::Records& records, std::size_t popul
   if (others == 0 || std::abs(people[largest] - others) > tolerance) {
     return;
   }
-  const std::string where = records.place(population, largest);
+  const std::string where = records.describe_cell(population, largest);
   if (is_labelled || is_blank) {
     note(context, fmt::format("{} is the total of the others, and is no zone.", where));
     std::vector<std::uint32_t> rows = indices_below(records.size());
@@ -107,17 +107,16 @@ std::string read_cities(const Context& context, io::Records& records, std::size_
   std::erase_if(zones.file_rows,
                 [&](std::size_t row) { return records.texts(column)[row].empty(); });
   if (zones.file_rows.empty()) {
-    refuse("{}: column '{}' is blank throughout. Name another with --city-column.",
+    refuse("{}: column '{}' is blank throughout. Name another with `city_column`.",
            zones.file.string(), name);
   }
   records.keep(zones.file_rows);
   zones.cities = records.labels(column);
   const std::vector<std::string>& cities = zones.cities.names;
   if (const auto odd = std::ranges::find_if(cities, io::means_missing); odd != cities.end()) {
-    warn(context,
-         fmt::format("{}: '{}' in column '{}' is counted as a city. If it means that a row "
-                     "has none, leave those cells blank.",
-                     zones.file.string(), *odd, name));
+    warn(context, fmt::format("{}: '{}' in column '{}' is counted as a city. If it means that a "
+                              "row has none, leave those cells blank.",
+                              zones.file.string(), *odd, name));
   }
   return fmt::format(" and {} cities, skipping {} rows that have none", cities.size(),
                      zones.file_ids.size() - records.size());
@@ -127,7 +126,7 @@ std::string read_population(const io::Records& records, std::size_t column, Zone
   zones.population = records.amounts(column);
   const double people = std::reduce(zones.population.begin(), zones.population.end());
   if (people == 0) {
-    refuse("{}: column '{}' is 0 throughout. Name another with --population-column.",
+    refuse("{}: column '{}' is 0 throughout. Name another with `population_column`.",
            zones.file.string(), records.table().header()[column]);
   }
   return fmt::format(" with {:.10g} people", people);
@@ -137,7 +136,7 @@ std::vector<double> areas_of_shapes(const io::Records& records, const io::Shapes
   return collect(indices_below(records.size()), [&](std::size_t row) {
     const double area = shapes.area_km2[records.row_number(row) - 1];
     if (std::isnan(area)) {
-      refuse("{}, row {} has no polygon to give its area. Name a column with --area-column.",
+      refuse("{}, row {} has no polygon to give its area. Name a column with `area_column`.",
              records.table().file().string(), records.row_number(row));
     }
     return area;
@@ -150,7 +149,7 @@ void read_opportunities(io::Records& records, std::size_t column, bool blanks_ar
     records.fill_blanks(column, 0);
   }
   zones.opportunities =
-      records.amounts(column, "Fill it in, or add --blank-opportunities zero if there are none.");
+      records.amounts(column, "Fill it in, or add `blank_opportunities=zero` if there are none.");
   zones.opportunities_name = records.table().header()[column];
 }
 
@@ -171,10 +170,10 @@ Zones read_table(const Context& context, io::Table& table, const ZoneFileOptions
 
   io::ChosenIds ids = id_columns.choose(context, records);
   Zones zones{.file = table.file(),
-              .has_ids = !ids.column.empty(),
+              .has_ids = !ids.source.column.empty(),
               .file_ids = std::move(ids.ids),
               .file_rows = indices_below(records.size()),
-              .id_column = std::move(ids.column),
+              .id_source = std::move(ids.source),
               .other_ids = std::move(ids.others)};
   const std::string cities = found.city ? read_cities(context, records, *found.city, zones) : "";
   zones.ids = pick(zones.file_ids, zones.file_rows);
@@ -216,7 +215,7 @@ Zones read_zones(const Context& context, const Input& file, const ZoneFileOption
   namespace roles = io::roles;
   const io::Source source = io::identify(file);
   if (options.coarsen != 1 && source.format != io::Format::raster) {
-    refuse("{} is no raster, so it has no pixels to sum. Drop --coarsen.", file.string());
+    refuse("{} is no raster, so it has no pixels to sum. Drop `coarsen`.", file.string());
   }
   io::TableOptions table_options = io::options_for(
       {roles::zone_id(options.id_column), roles::population(options.population_column),

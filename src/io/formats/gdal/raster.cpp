@@ -64,7 +64,7 @@ RasterZones read_raster(const Session& session, const Source& source, std::size_
     refuse("{} does not say where its pixels lie. Give a GeoTIFF.", file.string());
   }
   if (1.0 * width * height > most_pixels || side == 0) {
-    refuse("{} is {} by {} pixels. Crop it to {:g}, and give --coarsen 1 or more.", file.string(),
+    refuse("{} is {} by {} pixels. Crop it to {:g}, and give `coarsen` 1 or more.", file.string(),
            width, height, most_pixels);
   }
   const auto corner = [&](std::size_t row, std::size_t column) {
@@ -87,7 +87,7 @@ RasterZones read_raster(const Session& session, const Source& source, std::size_
         continue;
       }
       if (zones.ids.size() == most_zones) {
-        refuse("{} has over {} inhabited pixels. Crop it to the city, or add --coarsen.",
+        refuse("{} has over {} inhabited pixels. Crop it to the city, or add `coarsen`.",
                file.string(), most_zones);
       }
       Outline outline{

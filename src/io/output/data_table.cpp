@@ -1,16 +1,25 @@
-#include "io/output/sheet.hpp"
+#include "cityties/data_table.hpp"
 
 #include <algorithm>
 #include <iterator>
+#include <stdexcept>
 
-namespace cityties::io {
+namespace cityties {
 
-const Sheet::Column* Sheet::find(std::string_view name) const {
+const DataTable::Column* DataTable::find(std::string_view name) const {
   const auto column = std::ranges::find(columns, name, &Column::name);
   return column == columns.end() ? nullptr : &*column;
 }
 
-void Sheet::append(Sheet more) {
+const std::vector<double>& DataTable::numbers(std::string_view name) const {
+  const Column* column = find(name);
+  if (column == nullptr) {
+    throw std::out_of_range("The table has no column '" + std::string(name) + "'.");
+  }
+  return column->numbers;
+}
+
+void DataTable::append(DataTable more) {
   if (columns.empty()) {
     *this = std::move(more);
     return;
@@ -21,4 +30,4 @@ void Sheet::append(Sheet more) {
   }
 }
 
-}  // namespace cityties::io
+}  // namespace cityties
