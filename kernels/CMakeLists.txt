@@ -2,7 +2,7 @@ add_library(cityties_cpu OBJECT
   cpu/bootstrap.cpp
   cpu/counting.cpp
   cpu/dense_pair_sums.cpp
-  cpu/distance_survey.cpp
+  cpu/distance_statistics.cpp
   cpu/group_values.cpp
   cpu/laplacian_factor.cpp
   cpu/majorizer.cpp

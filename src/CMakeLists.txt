@@ -5,7 +5,6 @@ add_library(cityties_topics OBJECT
   communities/virtual_cities.cpp
   core/algebra.cpp
   core/allocation.cpp
-  core/device.cpp
   core/doubts.cpp
   core/duration.cpp
   core/fingerprint.cpp
@@ -16,7 +15,14 @@ add_library(cityties_topics OBJECT
   fit/identification.cpp
   fit/intervals.cpp
   fit/regression.cpp
-  fit/statistics.cpp
+  geometry/places.cpp
+  geometry/points.cpp
+  geometry/polygons.cpp
+  geometry/voronoi.cpp
+  graph/components.cpp
+  graph/graph.cpp
+  graph/hierarchy.cpp
+  graph/triangles.cpp
   locate/cartogram.cpp
   locate/cover.cpp
   locate/layout.cpp
@@ -28,15 +34,12 @@ add_library(cityties_topics OBJECT
   manifold/flow_network.cpp
   manifold/manifold.cpp
   manifold/quality.cpp
-  manifold/triangles.cpp
   manifold/trusted_pairs.cpp
-  manifold/voronoi.cpp
-  paths/components.cpp
-  paths/graph.cpp
-  paths/hierarchy.cpp
-  paths/sweep.cpp
   polycentricity/mixtures.cpp
   polycentricity/polycentricity.cpp
+  runtime/checkpoint.cpp
+  runtime/device.cpp
+  runtime/pass.cpp
   scenario/compare.cpp
   scenario/pair_changes.cpp
   smacof/descent.cpp
@@ -45,34 +48,33 @@ add_library(cityties_topics OBJECT
   smacof/smacof.cpp
   spread/isotropy.cpp
   spread/spread.cpp
+  statistics/inference.cpp
   surrogate/layout.cpp
   surrogate/simulate.cpp
   surrogate/validate.cpp
   ties/access.cpp
   ties/arrangement.cpp
   ties/backend.cpp
-  ties/checkpoint.cpp
   ties/count.cpp
-  ties/crowd.cpp
   ties/matrix.cpp
-  ties/pass.cpp
   ties/plan.cpp
+  ties/population_roles.cpp
   ties/samples.cpp
   ties/tally.cpp
-  travel/geometry.cpp
-  travel/lines.cpp
-  travel/network.cpp
-  travel/pair_row.cpp
-  travel/pair_table.cpp
-  travel/points.cpp
-  travel/residents.cpp
+  travel/lines/lines.cpp
+  travel/lines/station_access.cpp
+  travel/network/network.cpp
+  travel/network/sweep.cpp
+  travel/row_source.cpp
   travel/selection.cpp
   travel/single_rows.cpp
   travel/source.cpp
-  travel/speed_model.cpp
-  travel/station_access.cpp
-  travel/stored_matrix.cpp
-  travel/survey.cpp
+  travel/speed/residents.cpp
+  travel/speed/speed_model.cpp
+  travel/stored/pair_row.cpp
+  travel/stored/pair_table.cpp
+  travel/stored/stored_matrix.cpp
+  travel/stored/time_statistics.cpp
   travel/time_scale.cpp)
 target_link_libraries(cityties_topics
   PRIVATE cityties_internal Boost::headers Eigen3::Eigen hwy::hwy_contrib
@@ -165,10 +167,14 @@ add_library(cityties::io ALIAS cityties_io)
 
 add_plugin(hdf5 FOR cityties_io HEADER hdf5.h SOURCES io/formats/hdf5_plugin.cpp)
 add_plugin(gdal FOR cityties_io HEADER gdal_priv.h
-  SOURCES io/formats/gdal/features.cpp
+  SOURCES geometry/polygons.cpp
+          io/formats/gdal/features.cpp
           io/formats/gdal/geopackage.cpp
           io/formats/gdal/plugin.cpp
           io/formats/gdal/projection.cpp
           io/formats/gdal/raster.cpp
           io/formats/gdal/session.cpp
           io/formats/gdal/workbook.cpp)
+if(TARGET cityties_gdal)
+  target_link_libraries(cityties_gdal PRIVATE Boost::headers)
+endif()

@@ -12,6 +12,9 @@ add_library(engine_cases OBJECT
   core/allocation_test.cpp
   core/duration_test.cpp
   fit/fit_test.cpp
+  geometry/places_test.cpp
+  geometry/polygons_test.cpp
+  graph/graph_test.cpp
   locate/locate_test.cpp
   manifold/manifold_test.cpp
   polycentricity/polycentricity_test.cpp
@@ -19,23 +22,26 @@ add_library(engine_cases OBJECT
   reference/ties.cpp
   reference/ties_test.cpp
   reference/travel.cpp
+  runtime/device_test.cpp
+  runtime/pass_test.cpp
   scenario/compare_test.cpp
   smacof/smacof_test.cpp
   spread/spread_test.cpp
+  statistics/averages_test.cpp
   support/cities.cpp
   support/expect.cpp
   surrogate/simulate_test.cpp
   ties/count_test.cpp
   ties/matrix_test.cpp
-  ties/pass_test.cpp
   ties/properties_test.cpp
   ties/samples_test.cpp
   ties/tie_probability_test.cpp
-  travel/lines_test.cpp
-  travel/network_test.cpp
-  travel/residents_test.cpp
-  travel/speed_model_test.cpp
-  travel/stored_times_test.cpp)
+  travel/lines/lines_test.cpp
+  travel/network/network_test.cpp
+  travel/row_source_test.cpp
+  travel/speed/residents_test.cpp
+  travel/speed/speed_model_test.cpp
+  travel/stored/stored_times_test.cpp)
 target_link_libraries(engine_cases PUBLIC cityties_test_settings)
 target_compile_options(engine_cases PRIVATE -O1)
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cityties/context.hpp"
+#include "cityties/neighbours.hpp"
 #include "cityties/places.hpp"
 #include "cityties/smacof.hpp"
 
@@ -23,14 +24,6 @@ struct Flow {
   std::uint32_t destination = 0;
   double amount = 0;
 };
-
-struct NearNode {
-  std::uint32_t node = 0;
-  double distance = 0;
-};
-
-/// [node]: others from the nearest; among equals, the first.
-using Neighbours = std::vector<std::vector<NearNode>>;
 
 struct FlowOptions {
   /// Links with less, both ways together, are dropped. By default it is 5, but 0 for shares: flows

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "common/philox.hpp"
+#include "statistics/philox.hpp"
 
 namespace cityties {
 

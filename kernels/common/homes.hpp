@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "cityties/surrogate.hpp"
-#include "common/philox.hpp"
 #include "common/tie_probability.hpp"
+#include "statistics/philox.hpp"
 
 namespace cityties {
 

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "common/host_device.hpp"
+#include "core/host_device.hpp"
 
 namespace cityties {
 

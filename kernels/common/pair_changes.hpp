@@ -66,9 +66,10 @@ struct Lengths {
 };
 
 /// The pairs of people between an origin's seekers and some heads, as a share of all pairs, in the
-/// fixed point of Pull.
-CITYTIES_SHARED Pull person_pairs(double seekers, Heads heads, double per_head) {
-  return round_to_pull(seekers * (to_people(heads, 1) * per_head));
+/// fixed point of FixedTies.
+CITYTIES_SHARED FixedTies person_pairs(double seekers, FixedPeople fixed_people,
+                                       double share_per_unit) {
+  return round_to_fixed(seekers * (to_people(fixed_people, 1) * share_per_unit));
 }
 
 /// Both jobs are for GroupValue::probability, with the same zones and cities.
@@ -78,7 +79,7 @@ struct PairJob {
   std::vector<PairLimits> budgets;
   double time_ratio = 1;
   /// 1 / all the scenario's heads.
-  double per_head = 0;
+  double share_per_unit = 0;
   Lengths lengths;
   /// [zone], one array per axis.
   std::array<std::vector<std::int32_t>, 3> points;

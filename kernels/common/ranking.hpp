@@ -11,20 +11,20 @@
 #include <vector>
 
 #include "cityties/ties.hpp"
-#include "common/host_device.hpp"
 #include "common/rows.hpp"
 #include "common/tie_probability.hpp"
+#include "core/host_device.hpp"
 
 namespace cityties {
 
-/// People in fixed point: a multiple of RankingJob::people_per_head.
-using Heads = std::uint64_t;
+/// People in fixed point: a multiple of RankingJob::people_per_unit.
+using FixedPeople = std::uint64_t;
 
 /// The ties that one resident of a zone receives, in fixed point.
-using Pull = std::uint64_t;
+using FixedTies = std::uint64_t;
 
 /// What is worked out for each group of destinations at the same time from an origin.
-enum class GroupValue : std::uint8_t { pull, rank, probability };
+enum class GroupValue : std::uint8_t { received, rank, probability };
 
 /// Ticks below this can be ranked by counting.
 inline constexpr std::uint32_t max_bins = 65'000;
@@ -33,15 +33,15 @@ struct RankingJob {
   TimeType type = TimeType::ticks16;
   /// Counting or sorting. A GPU also sorts when a row's bins would not fit in shared memory.
   Ranking ranking = Ranking::sorting;
-  GroupValue value = GroupValue::pull;
+  GroupValue value = GroupValue::received;
 
   /// Per zone: the people there to be met.
-  std::vector<Heads> heads;
+  std::vector<FixedPeople> fixed_people;
   /// Per zone: how many of them a resident does not meet, being that person.
-  std::vector<Heads> selves;
-  /// Per zone: the people who seek ties, times the scale of Pull.
+  std::vector<FixedPeople> selves;
+  /// Per zone: the people who seek ties, times the scale of FixedTies.
   std::vector<double> seekers;
-  double people_per_head = 1;
+  double people_per_unit = 1;
   /// The first zone of each city, then the number of zones.
   std::vector<std::uint32_t> city_starts;
 
@@ -74,7 +74,7 @@ struct RankingJob {
 /// Where the results of some consecutive origins go.
 struct RowResults {
   /// [origin][limit]: the others in reach.
-  Heads* reach = nullptr;
+  FixedPeople* reach = nullptr;
   /// [origin][destination]: for GroupValue::rank and GroupValue::probability.
   double* matrix = nullptr;
 };
@@ -89,7 +89,7 @@ class Ranker {
   virtual void rank(Range origins, RowResults results) = 0;
 
   /// Adds the pull gathered since the last call to pull[band][zone].
-  virtual void drain_pull(std::span<Pull> pull) = 0;
+  virtual void drain_received(std::span<FixedTies> received) = 0;
 };
 
 /// The zones of the city that `zone` is in.
@@ -100,34 +100,35 @@ CITYTIES_SHARED Range city_of(std::uint32_t zone, const std::uint32_t* starts,
   return {.begin = starts[next - 1], .end = starts[next]};
 }
 
-CITYTIES_SHARED double to_people(Heads heads, double people_per_head) {
-  return static_cast<double>(static_cast<std::int64_t>(heads)) * people_per_head;
+CITYTIES_SHARED double to_people(FixedPeople fixed_people, double people_per_unit) {
+  return static_cast<double>(static_cast<std::int64_t>(fixed_people)) * people_per_unit;
 }
 
 /// The nearest integer to 0 <= value < 2^63, by additions that vectorise without AVX-512: adding
 /// 2^84 leaves the upper half in the mantissa, and adding 1.5 * 2^52 to the rest leaves the lower.
-CITYTIES_SHARED Pull round_to_pull(double value) {
+CITYTIES_SHARED FixedTies round_to_fixed(double value) {
   constexpr double upper_shift = 0x1p84;
   constexpr double lower_shift = 0x1.8p52;
   const double upper = value + upper_shift;
   const double lower = (value - (upper - upper_shift)) + lower_shift;
-  return (same_bits<Pull>(upper) << 32) + (same_bits<Pull>(lower) - same_bits<Pull>(lower_shift));
+  return (same_bits<FixedTies>(upper) << 32) +
+         (same_bits<FixedTies>(lower) - same_bits<FixedTies>(lower_shift));
 }
 
-/// A Pull, or the bits of a double, for the group that takes the running count of people from
+/// A FixedTies, or the bits of a double, for the group that takes the running count of people from
 /// `closer` to `through`. An empty group has no ties.
-CITYTIES_SHARED std::uint64_t group_value(GroupValue value, Heads closer, Heads through,
-                                          double people_per_head, double seekers) {
-  const double closer_people = to_people(closer, people_per_head);
+CITYTIES_SHARED std::uint64_t group_value(GroupValue value, FixedPeople closer, FixedPeople through,
+                                          double people_per_unit, double seekers) {
+  const double closer_people = to_people(closer, people_per_unit);
   if (value == GroupValue::rank) {
     return same_bits<std::uint64_t>(closer_people);
   }
   if (through == closer) {
     return 0;
   }
-  const double probability = tie_probability(closer_people, to_people(through, people_per_head));
-  if (value == GroupValue::pull) {
-    return round_to_pull(seekers * probability);
+  const double probability = tie_probability(closer_people, to_people(through, people_per_unit));
+  if (value == GroupValue::received) {
+    return round_to_fixed(seekers * probability);
   }
   return same_bits<std::uint64_t>(probability);
 }
@@ -138,11 +139,12 @@ inline int blank_byte(GroupValue value) {
 }
 
 /// The part of a zone's pull on itself that would be residents tying to themselves.
-CITYTIES_SHARED Pull pull_on_self(Pull own, Heads self, Heads heads) {
-  if (self == heads) {
+CITYTIES_SHARED FixedTies received_from_self(FixedTies own, FixedPeople self,
+                                             FixedPeople fixed_people) {
+  if (self == fixed_people) {
     return own;
   }
-  return round_to_pull(to_people(own, 1) * (to_people(self, 1) / to_people(heads, 1)));
+  return round_to_fixed(to_people(own, 1) * (to_people(self, 1) / to_people(fixed_people, 1)));
 }
 
 }  // namespace cityties

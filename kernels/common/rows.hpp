@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "common/host_device.hpp"
+#include "core/host_device.hpp"
 
 namespace cityties {
 

@@ -15,27 +15,27 @@
 #include <variant>
 #include <vector>
 
-#include "common/host_device.hpp"
+#include "core/host_device.hpp"
 
 namespace cityties {
 
 /// What a pass over the pairs adds up at each point i, given a value x at each point.
 enum class PairSum : std::uint8_t {
-  pull,       ///< w (given / actual - 1) (x_i - x_j), and the stress
-  laplacian,  ///< w (x_i - x_j)
-  squares,    ///< given^2 x_j, for classical scaling
+  negative_gradient,  ///< w (given / actual - 1) (x_i - x_j), and the stress
+  laplacian,          ///< w (x_i - x_j)
+  squares,            ///< given^2 x_j, for classical scaling
 };
 
 template <class Real>
-struct PairForce {
+struct PairTerms {
   Real stress;
   /// Multiplies x_i - x_j.
-  Real pull;
+  Real gradient_factor;
 };
 
 /// Coincident points do not pull each other.
 template <class Real>
-CITYTIES_SHARED PairForce<Real> pair_force(Real squared_distance, Real given, Real weight) {
+CITYTIES_SHARED PairTerms<Real> pair_terms(Real squared_distance, Real given, Real weight) {
 #ifdef __CUDA_ARCH__
   const Real inverse = squared_distance > 0 ? rsqrt(squared_distance) : 0;
 #else
@@ -43,7 +43,7 @@ CITYTIES_SHARED PairForce<Real> pair_force(Real squared_distance, Real given, Re
 #endif
   const Real shortfall = given - squared_distance * inverse;
   const Real weighted = weight * shortfall;
-  return {.stress = weighted * shortfall, .pull = weighted * inverse};
+  return {.stress = weighted * shortfall, .gradient_factor = weighted * inverse};
 }
 
 /// Symmetric matrices. A pair whose distance is not finite has no weight.
@@ -106,8 +106,8 @@ auto with_width(std::uint32_t dimensions, const Action& action) {
 
 template <class Action>
 auto with_sum(PairSum sum, const Action& action) {
-  if (sum == PairSum::pull) {
-    return action(std::integral_constant<PairSum, PairSum::pull>());
+  if (sum == PairSum::negative_gradient) {
+    return action(std::integral_constant<PairSum, PairSum::negative_gradient>());
   }
   if (sum == PairSum::laplacian) {
     return action(std::integral_constant<PairSum, PairSum::laplacian>());

@@ -6,14 +6,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/host_device.hpp"
 #include "common/rows.hpp"
+#include "core/host_device.hpp"
+#include "geometry/points.hpp"
 
 namespace cityties {
-
-/// Positions are whole steps in three dimensions, so that differences are exact wherever on Earth
-/// a city is, and whole metres stay whole.
-inline constexpr int steps_per_metre = 128;
 
 /// Consecutive zones that are skipped together when all are too far away.
 inline constexpr std::uint32_t patch_zones = 128;

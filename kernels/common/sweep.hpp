@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/host_device.hpp"
+#include "core/host_device.hpp"
 
 namespace cityties {
 

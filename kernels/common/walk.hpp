@@ -14,13 +14,13 @@
 #include <vector>
 
 #include "cityties/simulate.hpp"
-#include "common/philox.hpp"
 #include "common/ranking.hpp"
+#include "statistics/philox.hpp"
 
 namespace cityties {
 
 /// The place of a zone that is out of reach.
-inline constexpr std::uint32_t nowhere = 0xffff'ffff;
+inline constexpr std::uint32_t no_position = 0xffff'ffff;
 
 /// People are sorted by this. Its low 24 bits are the person, so no two are equal.
 CITYTIES_SHARED std::uint64_t attribute_key(std::uint64_t seed, std::uint32_t attribute,
@@ -44,20 +44,20 @@ CITYTIES_SHARED std::uint64_t turn_of(std::uint64_t seed, std::uint32_t attribut
 
 /// Where a zone's group starts in an origin's order of everybody, the seeker included, from the
 /// ranks of the zone and of the origin itself. Ranks are NaN out of reach.
-CITYTIES_SHARED std::uint32_t place_of(double rank, double own_rank) {
-  return rank >= 0 ? static_cast<std::int32_t>(rank) + (rank > own_rank ? 1 : 0) : nowhere;
+CITYTIES_SHARED std::uint32_t group_position(double rank, double own_rank) {
+  return rank >= 0 ? static_cast<std::int32_t>(rank) + (rank > own_rank ? 1 : 0) : no_position;
 }
 
 struct Neighbour {
   std::uint32_t person;
   /// That of their group.
-  std::uint32_t place;
+  std::uint32_t position;
 };
 
 /// What all the seekers of one zone have around them.
 struct Surroundings {
   /// [zone]
-  const std::uint32_t* places;
+  const std::uint32_t* positions;
   /// The first whole groups, in order.
   const Neighbour* near;
   std::uint32_t near_count;
@@ -109,7 +109,7 @@ class Walk {
                                            const OnTie& tie) {
     const Neighbour* near = around.near;
     std::uint32_t end = first + 1;
-    while (end < around.near_count && near[end].place == near[first].place) {
+    while (end < around.near_count && near[end].position == near[first].position) {
       ++end;
     }
     // Whoever is met first among those who beat the best is the next tie. Earlier ties in the group
@@ -142,15 +142,16 @@ class Walk {
   template <class OnTie>
   CITYTIES_SHARED void meet_the_rest(const Surroundings& around, const OnTie& tie) const {
     std::uint32_t first_met = 0;
-    std::uint32_t first_place = nowhere - 1;
+    std::uint32_t first_position = no_position - 1;
     for (std::size_t standing = 0; standing < best_; ++standing) {
       const std::uint32_t person =
           attributes_.people[standing * attributes_.replicates.size() + column_];
-      const std::uint32_t place = around.places[attributes_.zones[person]];
-      if (place <= first_place && (place < first_place || turn(person) < turn(first_met))) {
+      const std::uint32_t position = around.positions[attributes_.zones[person]];
+      if (position <= first_position &&
+          (position < first_position || turn(person) < turn(first_met))) {
         tie(person);
         first_met = person;
-        first_place = place;
+        first_position = position;
       }
     }
   }
@@ -178,7 +179,7 @@ struct WalkJob {
   std::vector<std::uint32_t> first_people;
   std::vector<std::uint32_t> zones;
   /// Groups that start before the first are near, unless they would pass the second.
-  std::uint32_t near_places = 0;
+  std::uint32_t near_positions = 0;
   std::uint32_t near_capacity = 0;
   std::uint32_t attribute = 0;
   std::uint64_t seed = 0;

@@ -78,7 +78,8 @@ class Counter final : public GroupRanker {
     }
   }
 
-  void rank(RowReader& reader, const RowRequest& request, RowResults results, Pull* pull) override {
+  void rank(RowReader& reader, const RowRequest& request, RowResults results,
+            FixedTies* received) override {
     origins_ = request.origins;
     tile_count_ = 0;
     used_bins_ = 0;
@@ -97,10 +98,10 @@ class Counter final : public GroupRanker {
     for (std::uint32_t row = 0; row < origins_.size(); ++row) {
       value_row(row, results.reach + row * job_.limits.size());
     }
-    if (job_.value != GroupValue::pull) {
+    if (job_.value != GroupValue::received) {
       write_entries(results.matrix);
     } else if (!job_.bands.empty()) {
-      spread_pull(pull);
+      distribute_ties(received);
     }
     for (std::uint32_t row = 0; row < group_rows; ++row) {
       std::fill_n(table(row), std::min(used_bins_, valued_bins_), 0);
@@ -177,21 +178,21 @@ class Counter final : public GroupRanker {
   /// table[row][bin] = the heads of the destinations in that bin.
   void weigh_tiles(std::span<const std::byte> upcoming) {
     const std::array tables{table(0), table(1), table(2), table(3)};
-    std::array<Heads, tile_columns> last_heads{};
+    std::array<FixedPeople, tile_columns> last_people{};
     for (std::size_t tile = 0, count = tile_count_; tile < count; ++tile) {
       const Bin* bins = tile_bins(tile);
       for (std::size_t row = 0; row < group_rows && upcoming.size() >= cache_line; ++row) {
         __builtin_prefetch(upcoming.data(), /*for writing*/ 0, /*outer caches only*/ 1);
         upcoming = upcoming.subspan(cache_line);
       }
-      const Heads* heads = &job_.heads[tile_starts_[tile]];
+      const FixedPeople* fixed_people = &job_.fixed_people[tile_starts_[tile]];
       if (const std::uint32_t left = job_.zones() - tile_starts_[tile]; left < tile_columns) {
-        std::copy_n(heads, left, last_heads.begin());
-        heads = last_heads.data();
+        std::copy_n(fixed_people, left, last_people.begin());
+        fixed_people = last_people.data();
       }
 #pragma GCC unroll 8
       for (std::size_t column = 0; column < tile_columns; ++column) {
-        const Heads weight = heads[column];
+        const FixedPeople weight = fixed_people[column];
         for (std::size_t row = 0; row < group_rows; ++row) {
           tables[row][bins[row * tile_columns + column]] += weight;
         }
@@ -203,13 +204,13 @@ class Counter final : public GroupRanker {
   }
 
   /// Reads the row's reach off its table, then leaves values in it, and 0 past the last band.
-  void value_row(std::uint32_t row, Heads* reach) {
+  void value_row(std::uint32_t row, FixedPeople* reach) {
     const std::uint32_t origin = origins_.begin + row;
     std::uint64_t* bins = table(row);
     if (own_bins_[row] < bins_) {
       bins[own_bins_[row]] -= job_.selves[origin];
     }
-    Heads running = 0;
+    FixedPeople running = 0;
     std::uint32_t begin = 0;
     const std::uint32_t used = used_bins_;
     for (const std::uint32_t limit_end : limit_ends_) {
@@ -223,28 +224,28 @@ class Counter final : public GroupRanker {
     std::fill(bins + valued, bins + used_bins_, 0);
   }
 
-  void spread_pull(Pull* pull) {
+  void distribute_ties(FixedTies* received) {
     if (job_.bands.size() == 1) {
-      spread_in_one_band(pull);
+      distribute_in_one_band(received);
     } else {
-      spread_in_bands(pull);
+      distribute_in_bands(received);
     }
     for (std::uint32_t row = 0; row < origins_.size(); ++row) {
       const std::uint32_t origin = origins_.begin + row;
       const std::uint32_t bin = own_bins_[row];
-      pull[band_offsets_[bin] + origin] -=
-          pull_on_self(table(row)[bin], job_.selves[origin], job_.heads[origin]);
+      received[band_offsets_[bin] + origin] -=
+          received_from_self(table(row)[bin], job_.selves[origin], job_.fixed_people[origin]);
     }
   }
 
-  void spread_in_one_band(Pull* pull) {
+  void distribute_in_one_band(FixedTies* received) {
     const std::array tables{table(0), table(1), table(2), table(3)};
     for (std::size_t tile = 0, count = tile_count_; tile < count; ++tile) {
       const Bin* bins = tile_bins(tile);
-      Pull* destinations = pull + tile_starts_[tile];
+      FixedTies* destinations = received + tile_starts_[tile];
 #pragma GCC unroll 8
       for (std::size_t column = 0; column < tile_columns; ++column) {
-        Pull sum = 0;
+        FixedTies sum = 0;
         for (std::size_t row = 0; row < group_rows; ++row) {
           sum += tables[row][bins[row * tile_columns + column]];
         }
@@ -253,13 +254,13 @@ class Counter final : public GroupRanker {
     }
   }
 
-  void spread_in_bands(Pull* pull) {
+  void distribute_in_bands(FixedTies* received) {
     const std::size_t* offsets = band_offsets_.data();
     for (std::size_t tile = 0, count = tile_count_; tile < count; ++tile) {
-      Pull* destinations = pull + tile_starts_[tile];
+      FixedTies* destinations = received + tile_starts_[tile];
       for (std::uint32_t row = 0; row < group_rows; ++row) {
         const Bin* bins = tile_bins(tile) + std::size_t{row} * tile_columns;
-        const Pull* values = table(row);
+        const FixedTies* values = table(row);
 #pragma GCC unroll 8
         for (std::size_t column = 0; column < tile_columns; ++column) {
           destinations[offsets[bins[column]] + column] += values[bins[column]];

@@ -64,7 +64,7 @@ class RowSums {
   /// What multiplies each pair's terms.
   HWY_INLINE Vector weigh(Vector given, Vector weight, const Real* HWY_RESTRICT values) {
     const auto is_known = hn::Lt(given, hn::Set(tag_, std::numeric_limits<Real>::infinity()));
-    if constexpr (Kind != PairSum::pull) {
+    if constexpr (Kind != PairSum::negative_gradient) {
       return hn::IfThenElseZero(is_known, Kind == PairSum::squares ? given * given : weight);
     }
     Vector square = hn::Zero(tag_);

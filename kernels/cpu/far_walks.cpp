@@ -14,9 +14,9 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Short = std::uint16_t;
-using Tag = hn::CappedTag<Short, Party::most>;
+using Tag = hn::CappedTag<Short, SeekerBatch::most>;
 using Shorts = hn::Vec<Tag>;
-using Members = std::array<Short, Party::most>;
+using Members = std::array<Short, SeekerBatch::most>;
 
 /// 1 for each seeker who has two people at equal times, and whose turn order puts `person` first.
 /// `rivals` holds the other one, for seekers that are `level`.
@@ -38,51 +38,53 @@ HWY_NOINLINE Shorts break_ties(const Attributes& attributes, std::size_t column,
 }
 
 /// For one vector of members, from `first` on, in one replicate.
-HWY_INLINE void walk_members(const Attributes& attributes, const Ladders& ladders, Party& party,
-                             std::size_t first, std::size_t column) {
+HWY_INLINE void walk_members(const Attributes& attributes, const Ladders& ladders,
+                             SeekerBatch& seeker_batch, std::size_t first, std::size_t column) {
   const Tag tag;
   const std::size_t columns = attributes.replicates.size();
-  const std::size_t members = std::min(hn::Lanes(tag), party.size - first);
+  const std::size_t members = std::min(hn::Lanes(tag), seeker_batch.size - first);
   Members lanes{};
   for (std::size_t lane = 0; lane < members; ++lane) {
-    lanes[lane] = party.best[(first + lane) * columns + column];
+    lanes[lane] = seeker_batch.best[(first + lane) * columns + column];
   }
   const Shorts best = hn::LoadU(tag, lanes.data());
   const std::size_t last = hn::ReduceMax(tag, best);
-  const Short* places = party.places.data() + first;
+  const Short* positions = seeker_batch.positions.data() + first;
   const Short* people = ladders.people + column * ladders.standings;
   Short* in_degrees = ladders.in_degrees + column * ladders.standings;
-  const Shorts out_of_reach = hn::Set(tag, static_cast<Short>(nowhere));
+  const Shorts out_of_reach = hn::Set(tag, static_cast<Short>(no_position));
 
-  Shorts first_place = out_of_reach;
+  Shorts first_position = out_of_reach;
   Shorts first_met = hn::Zero(tag);
   Shorts ties = hn::Zero(tag);
   for (std::size_t standing = 0; standing < last; ++standing) {
     const std::uint32_t person = people[standing];
-    const Shorts place = hn::LoadU(tag, places + attributes.zones[person] * Party::most);
-    const auto can_win = hn::And(hn::Lt(hn::Set(tag, standing), best), hn::Ne(place, out_of_reach));
-    auto wins = hn::And(can_win, hn::Lt(place, first_place));
-    if (const auto level = hn::And(can_win, hn::Eq(place, first_place));
+    const Shorts position =
+        hn::LoadU(tag, positions + attributes.zones[person] * SeekerBatch::most);
+    const auto can_win =
+        hn::And(hn::Lt(hn::Set(tag, standing), best), hn::Ne(position, out_of_reach));
+    auto wins = hn::And(can_win, hn::Lt(position, first_position));
+    if (const auto level = hn::And(can_win, hn::Eq(position, first_position));
         HWY_UNLIKELY(!hn::AllFalse(tag, level))) {
       const Shorts won =
-          break_ties(attributes, column, &party.seekers[first], person, first_met, level);
+          break_ties(attributes, column, &seeker_batch.seekers[first], person, first_met, level);
       wins = hn::Or(wins, hn::Ne(won, hn::Zero(tag)));
     }
-    first_place = hn::IfThenElse(wins, place, first_place);
+    first_position = hn::IfThenElse(wins, position, first_position);
     first_met = hn::IfThenElse(wins, hn::Set(tag, person), first_met);
     ties = hn::Sub(ties, hn::VecFromMask(tag, wins));
     in_degrees[standing] += hn::CountTrue(tag, wins);
   }
   hn::StoreU(ties, tag, lanes.data());
   for (std::size_t lane = 0; lane < members; ++lane) {
-    party.out_degrees[(first + lane) * columns + column] += lanes[lane];
+    seeker_batch.out_degrees[(first + lane) * columns + column] += lanes[lane];
   }
 }
 
-void walk_far(const Attributes& attributes, const Ladders& ladders, Party& party) {
-  for (std::size_t first = 0; first < party.size; first += hn::Lanes(Tag())) {
+void walk_far(const Attributes& attributes, const Ladders& ladders, SeekerBatch& seeker_batch) {
+  for (std::size_t first = 0; first < seeker_batch.size; first += hn::Lanes(Tag())) {
     for (std::size_t column = 0; column < attributes.replicates.size(); ++column) {
-      walk_members(attributes, ladders, party, first, column);
+      walk_members(attributes, ladders, seeker_batch, first, column);
     }
   }
 }
@@ -96,8 +98,8 @@ namespace cityties::cpu {
 
 HWY_EXPORT(walk_far);
 
-void walk_far(const Attributes& attributes, const Ladders& ladders, Party& party) {
-  HWY_DYNAMIC_DISPATCH(walk_far)(attributes, ladders, party);
+void walk_far(const Attributes& attributes, const Ladders& ladders, SeekerBatch& seeker_batch) {
+  HWY_DYNAMIC_DISPATCH(walk_far)(attributes, ladders, seeker_batch);
 }
 
 }  // namespace cityties::cpu

@@ -11,13 +11,13 @@ namespace cityties::cpu {
 
 /// Seekers who have met their near people. In one replicate they all go on through the same people,
 /// from the best down, so a vector of them does that together.
-struct Party {
+struct SeekerBatch {
   static constexpr std::size_t most = 16;
 
   std::size_t size = 0;
   std::array<std::uint32_t, most> seekers{};
   /// [zone][member]: the low 16 bits, all ones for nowhere.
-  std::vector<std::uint16_t> places;
+  std::vector<std::uint16_t> positions;
   /// [member][replicate]
   std::vector<std::uint16_t> best;
   std::vector<std::uint16_t> out_degrees;
@@ -31,6 +31,6 @@ struct Ladders {
 };
 
 /// Does Walk::meet_the_rest for the whole party in every replicate.
-void walk_far(const Attributes& attributes, const Ladders& ladders, Party& party);
+void walk_far(const Attributes& attributes, const Ladders& ladders, SeekerBatch& seeker_batch);
 
 }  // namespace cityties::cpu

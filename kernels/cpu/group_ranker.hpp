@@ -21,7 +21,7 @@ class GroupRanker {
 
   /// Ranks the requested origins, all of one city, and adds their pull to pull[band][zone].
   virtual void rank(RowReader& reader, const RowRequest& request, RowResults results,
-                    Pull* pull) = 0;
+                    FixedTies* received) = 0;
 };
 
 std::unique_ptr<GroupRanker> make_counter(const RankingJob& job);

@@ -17,14 +17,14 @@ namespace {
 
 /// group_value for pull or probability, arranged so that the far groups' formula is vectorised.
 template <GroupValue Value>
-void tie_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double people_per_head,
+void tie_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double people_per_unit,
                 double seekers, double* HWY_RESTRICT people) {
-  Heads running = 0;
+  FixedPeople running = 0;
   people[0] = 0;
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < count; ++i) {
     running += groups[i];
-    people[i + 1] = to_people(running, people_per_head);
+    people[i + 1] = to_people(running, people_per_unit);
   }
 
   // Two short loops keep more groups in flight than one long chain of dependent operations would.
@@ -36,8 +36,8 @@ void tie_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double pe
 #pragma omp simd reduction(| : any_near)
     for (std::size_t i = 0; i < size; ++i) {
       probabilities[i] = far_tie_probability(people[i], people[i + 1]);
-      const Heads heads = groups[i];
-      any_near |= is_far_group(people[i], people[i + 1]) ? 0 : heads;
+      const FixedPeople fixed_people = groups[i];
+      any_near |= is_far_group(people[i], people[i + 1]) ? 0 : fixed_people;
     }
     for (std::size_t i = 0; any_near != 0 && i < size; ++i) {
       if (groups[i] != 0 && !is_far_group(people[i], people[i + 1])) {
@@ -46,8 +46,8 @@ void tie_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double pe
     }
 #pragma omp simd
     for (std::size_t i = 0; i < size; ++i) {
-      const std::uint64_t value = Value == GroupValue::pull
-                                      ? round_to_pull(seekers * probabilities[i])
+      const std::uint64_t value = Value == GroupValue::received
+                                      ? round_to_fixed(seekers * probabilities[i])
                                       : same_bits<std::uint64_t>(probabilities[i]);
       groups[i] = groups[i] == 0 ? 0 : value;
     }
@@ -60,15 +60,15 @@ void tie_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double pe
 void value_groups(const RankingJob& job, std::uint32_t origin, std::span<std::uint64_t> groups,
                   double* scratch) {
   if (job.value != GroupValue::rank) {
-    const auto value_all = job.value == GroupValue::pull ? tie_groups<GroupValue::pull>
-                                                         : tie_groups<GroupValue::probability>;
-    value_all(groups.data(), groups.size(), job.people_per_head, job.seekers[origin], scratch);
+    const auto value_all = job.value == GroupValue::received ? tie_groups<GroupValue::received>
+                                                             : tie_groups<GroupValue::probability>;
+    value_all(groups.data(), groups.size(), job.people_per_unit, job.seekers[origin], scratch);
     return;
   }
-  Heads closer = 0;
+  FixedPeople closer = 0;
   for (std::uint64_t& group : groups) {
-    const Heads through = closer + group;
-    group = group_value(job.value, closer, through, job.people_per_head, 0);
+    const FixedPeople through = closer + group;
+    group = group_value(job.value, closer, through, job.people_per_unit, 0);
     closer = through;
   }
 }

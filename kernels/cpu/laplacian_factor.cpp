@@ -61,7 +61,7 @@ template <std::uint32_t Width>
 class Factor final : public LaplacianFactor {
  public:
   Factor(const SmacofJob& job, const Matrix& upper, const Order& order)
-      : job_(job), factor_(upper), place_(order.indices()), values_(job.points - 1) {}
+      : job_(job), factor_(upper), permuted_index_(order.indices()), values_(job.points - 1) {}
 
   [[nodiscard]] bool is_sound() const {
     return factor_.info() == Eigen::Success && diagonal_.minCoeff() > 0;
@@ -71,7 +71,7 @@ class Factor final : public LaplacianFactor {
     const int free = static_cast<int>(job_.points) - 1;
     for (int point = 0; point < free; ++point) {
       for (std::size_t k = 0; k < job_.dimensions; ++k) {
-        values_[place_[point]][k] = b[k * job_.points + point];
+        values_[permuted_index_[point]][k] = b[k * job_.points + point];
       }
     }
     const Matrix& lower = factor_.matrixL().nestedExpression();
@@ -93,7 +93,7 @@ class Factor final : public LaplacianFactor {
     }
     for (std::size_t k = 0; k < job_.dimensions; ++k) {
       for (int point = 0; point <= free; ++point) {
-        x[k * job_.points + point] = point < free ? values_[place_[point]][k] : 0;
+        x[k * job_.points + point] = point < free ? values_[permuted_index_[point]][k] : 0;
       }
     }
   }
@@ -110,7 +110,7 @@ class Factor final : public LaplacianFactor {
   const SmacofJob& job_;
   Eigen::SimplicialLDLT<Matrix, Eigen::Upper, Eigen::NaturalOrdering<int>> factor_;
   Eigen::VectorXd diagonal_ = factor_.vectorD();
-  Eigen::VectorXi place_;
+  Eigen::VectorXi permuted_index_;
   std::vector<Point> values_;
 };
 

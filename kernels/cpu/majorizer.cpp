@@ -6,13 +6,14 @@
 #include "core/vectors.hpp"
 #include "cpu/laplacian_factor.hpp"
 #include "cpu/pair_sums.hpp"
+#include "statistics/averages.hpp"
 
 namespace cityties::cpu {
 namespace {
 
 class HostMajorizer final : public Majorizer {
  public:
-  HostMajorizer(const SmacofJob& job, int threads) : job_(job), pull_(job.values()) {
+  HostMajorizer(const SmacofJob& job, int threads) : job_(job), negative_gradient_(job.values()) {
     if (std::holds_alternative<SparsePairs>(job.pairs)) {
       summer_ = make_sparse_summer(job, threads);
     } else {
@@ -32,7 +33,9 @@ class HostMajorizer final : public Majorizer {
     std::ranges::copy(current_, coordinates.begin());
   }
 
-  double measure() override { return summer_->sum(PairSum::pull, current_, pull_); }
+  double measure() override {
+    return summer_->sum(PairSum::negative_gradient, current_, negative_gradient_);
+  }
 
   void step(std::uint32_t slot) override {
     if (steps_[0].empty() && std::holds_alternative<SparsePairs>(job_.pairs)) {
@@ -40,17 +43,17 @@ class HostMajorizer final : public Majorizer {
     }
     std::vector<double>& move = steps_[slot];
     move.assign(job_.values(), 0);
-    centre_axes(pull_);
+    centre_axes(negative_gradient_);
     if (job_.degrees.empty()) {
-      add_share(1.0 / job_.points, pull_, move);
+      add_scaled(1.0 / job_.points, negative_gradient_, move);
     } else if (factor_) {
-      factor_->solve(pull_, move);
+      factor_->solve(negative_gradient_, move);
     } else {
-      iterate(pull_, move);
+      iterate(negative_gradient_, move);
     }
     centre_axes(move);
     previous_ = current_;
-    add_share(1, move, current_);
+    add_scaled(1, move, current_);
   }
 
   StepProducts step_products() override {
@@ -67,7 +70,7 @@ class HostMajorizer final : public Majorizer {
   void shift(const StepShares& shares) override {
     previous_ = current_;
     for (std::size_t slot = 0; slot < kept_steps; ++slot) {
-      add_share(shares[slot], steps_[slot], current_);
+      add_scaled(shares[slot], steps_[slot], current_);
     }
   }
 
@@ -101,8 +104,8 @@ class HostMajorizer final : public Majorizer {
           if (sizes[k] <= limits[k] || !(curvature > 0)) {
             continue;
           }
-          add_share(sizes[k] / curvature, along, axis(x, k));
-          add_share(-sizes[k] / curvature, axis(product, k), axis(residual, k));
+          add_scaled(sizes[k] / curvature, along, axis(x, k));
+          add_scaled(-sizes[k] / curvature, axis(product, k), axis(residual, k));
         }
         std::ranges::transform(axis(residual, k), job_.degrees, scaled.begin(), std::divides());
         const double size = dot(axis(residual, k), scaled);
@@ -127,7 +130,7 @@ class HostMajorizer final : public Majorizer {
   std::unique_ptr<LaplacianFactor> factor_;
   std::vector<double> current_;
   std::vector<double> previous_;
-  std::vector<double> pull_;
+  std::vector<double> negative_gradient_;
   std::array<std::vector<double>, kept_steps> steps_;
 };
 

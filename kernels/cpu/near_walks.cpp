@@ -74,7 +74,7 @@ void walk_near(const Attributes& attributes, const Surroundings& around, std::ui
   std::fill_n(tables.out_degrees, columns, 0);
   for (Range group; group.end < around.near_count;) {
     group = {group.end, group.end + 1};
-    while (group.end < around.near_count && around.near[group.end].place == group.begin) {
+    while (group.end < around.near_count && around.near[group.end].position == group.begin) {
       ++group.end;
     }
     if (group.size() > 1) {

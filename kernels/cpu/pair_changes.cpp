@@ -37,7 +37,7 @@ class RankedRows final : public RowReader {
   void load(Range origins, Range city) {
     block_ = {.data = times_.data(), .stride = city.size(), .columns = city};
     read_whole_rows(*source_, job_.type, {.origins = origins, .destinations = city}, times_.data());
-    std::array<Heads, group_rows> reach{};
+    std::array<FixedPeople, group_rows> reach{};
     ranker_->rank(*this, {origins, city, job_.limits.back()},
                   {.reach = reach.data(), .matrix = probabilities_.data()}, nullptr);
   }
@@ -95,7 +95,7 @@ class Worker final : public PairComparer {
   struct RowSums {
     struct alignas(16) Slot {
       std::uint64_t zones;
-      Heads heads;
+      FixedPeople fixed_people;
     };
     std::array<std::array<Slot, 2>, change_slots + length_bins> slots{};
   };
@@ -110,10 +110,10 @@ class Worker final : public PairComparer {
     const double* was_likely = base_.probabilities(row, columns.begin);
     const double* is_likely = scenario_.probabilities(row, columns.begin);
 
-    std::array<Heads, piece_columns> heads;
-    std::copy_n(&job_.scenario->heads[columns.begin], count, heads.begin());
+    std::array<FixedPeople, piece_columns> fixed_people;
+    std::copy_n(&job_.scenario->fixed_people[columns.begin], count, fixed_people.begin());
     if (columns.contains(origin)) {
-      heads[origin - columns.begin] -= job_.scenario->selves[origin];
+      fixed_people[origin - columns.begin] -= job_.scenario->selves[origin];
     }
     const auto& [x, y, z] = job_.points;
     const Point home{x[origin], y[origin], z[origin]};
@@ -131,11 +131,11 @@ class Worker final : public PairComparer {
         const std::uint32_t change =
             change_of({before[i], was_likely[i]}, {after[i], is_likely[i]}, limits);
         least_change = std::min(least_change, change);
-        slots[i] = (heads[i] != 0 ? change : unchanged) * length_bins + bins[i];
+        slots[i] = (fixed_people[i] != 0 ? change : unchanged) * length_bins + bins[i];
       }
       for (std::size_t i = 0; least_change != unchanged && i < count; ++i) {
         RowSums::Slot& slot = row_sums_[budget].slots[slots[i]][i % 2];
-        slot = {slot.zones + 1, slot.heads + heads[i]};
+        slot = {slot.zones + 1, slot.fixed_people + fixed_people[i]};
       }
     }
 
@@ -152,7 +152,8 @@ class Worker final : public PairComparer {
         const auto [even, odd] = row_sums_[budget].slots[slot];
         const std::size_t index = budget * change_slots + slot;
         sums[index] += even.zones + odd.zones;
-        sums[job_.slots() + index] += person_pairs(seekers, even.heads + odd.heads, job_.per_head);
+        sums[job_.slots() + index] +=
+            person_pairs(seekers, even.fixed_people + odd.fixed_people, job_.share_per_unit);
       }
       row_sums_[budget] = {};
     }

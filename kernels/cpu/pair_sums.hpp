@@ -12,7 +12,7 @@ class PairSummer {
  public:
   virtual ~PairSummer() = default;
 
-  /// Returns the stress for PairSum::pull.
+  /// Returns the stress for PairSum::negative_gradient.
   virtual double sum(PairSum kind, std::span<const double> values, std::span<double> sums) = 0;
 };
 

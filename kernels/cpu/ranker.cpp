@@ -11,8 +11,8 @@
 namespace cityties::cpu {
 namespace {
 
-std::size_t pull_size(const RankingJob& job) {
-  return job.value == GroupValue::pull ? job.bands.size() * job.zones() : 0;
+std::size_t received_size(const RankingJob& job) {
+  return job.value == GroupValue::received ? job.bands.size() * job.zones() : 0;
 }
 
 class ThreadedRanker final : public Ranker {
@@ -32,13 +32,13 @@ class ThreadedRanker final : public Ranker {
                     });
   }
 
-  void drain_pull(std::span<Pull> pull) override {
+  void drain_received(std::span<FixedTies> received) override {
     constexpr std::size_t chunk = 1 << 16;
-    parallel_chunks(threads_, pull_size(job_), chunk,
+    parallel_chunks(threads_, received_size(job_), chunk,
                     [&](std::size_t begin, std::size_t end, std::size_t /*thread*/) {
                       for (Worker& worker : workers_) {
                         for (std::size_t i = begin; worker.reader && i < end; ++i) {
-                          pull[i] += std::exchange(worker.pull[i], 0);
+                          received[i] += std::exchange(worker.received[i], 0);
                         }
                       }
                     });
@@ -48,14 +48,14 @@ class ThreadedRanker final : public Ranker {
   struct Worker {
     std::unique_ptr<RowReader> reader;
     std::unique_ptr<GroupRanker> ranker;
-    std::vector<Pull> pull;
+    std::vector<FixedTies> received;
   };
 
   /// Made on first use by the thread itself, so that its memory is near it.
   Worker& worker(std::size_t thread) {
     Worker& worker = workers_[thread];
     if (!worker.reader) {
-      worker.pull.resize(pull_size(job_) + tile_columns);
+      worker.received.resize(received_size(job_) + tile_columns);
       worker.ranker = make_group_ranker(job_);
       worker.reader = make_reader_();
     }
@@ -78,7 +78,7 @@ class ThreadedRanker final : public Ranker {
       std::memset(results.matrix, blank_byte(job_.value),
                   sizeof(double) * origins.size() * job_.zones());
     }
-    worker.ranker->rank(*worker.reader, request, results, worker.pull.data());
+    worker.ranker->rank(*worker.reader, request, results, worker.received.data());
     return origins.size();
   }
 
@@ -95,14 +95,14 @@ std::unique_ptr<Ranker> make_ranker(const RankingJob& job, ReaderFactory make_re
 }
 
 std::size_t ranker_bytes_per_thread(const RankingJob& job) {
-  const std::size_t pull = pull_size(job) * sizeof(Pull);
+  const std::size_t received = received_size(job) * sizeof(FixedTies);
   if (job.ranking == Ranking::counting) {
     const auto bins = static_cast<std::size_t>(job.limits.back()) + 1;
-    return pull + group_rows * sizeof(std::uint16_t) * job.zones() +
-           (group_rows + 2) * sizeof(Heads) * bins;
+    return received + group_rows * sizeof(std::uint16_t) * job.zones() +
+           (group_rows + 2) * sizeof(FixedPeople) * bins;
   }
   constexpr std::size_t words_per_zone = 2 * group_rows + 4;  // see Sorter
-  return pull + words_per_zone * sizeof(std::uint64_t) * job.zones();
+  return received + words_per_zone * sizeof(std::uint64_t) * job.zones();
 }
 
 }  // namespace cityties::cpu

@@ -60,7 +60,8 @@ class Sorter final : public GroupRanker {
     }
   }
 
-  void rank(RowReader& reader, const RowRequest& request, RowResults results, Pull* pull) override {
+  void rank(RowReader& reader, const RowRequest& request, RowResults results,
+            FixedTies* received) override {
     const Range origins = request.origins;
     for (std::uint32_t i = 0; i < origins.size(); ++i) {
       rows_[i].count = 0;
@@ -78,8 +79,8 @@ class Sorter final : public GroupRanker {
       const std::uint32_t origin = origins.begin + i;
       sort(row);
       value_row(row, origin, results.reach + i * job_.limits.size());
-      if (job_.value == GroupValue::pull) {
-        spread_pull(row, origin, pull);
+      if (job_.value == GroupValue::received) {
+        distribute_ties(row, origin, received);
       } else {
         write_entries(row, results.matrix + std::size_t{i} * job_.zones());
       }
@@ -147,10 +148,12 @@ class Sorter final : public GroupRanker {
 
   /// Writes the row's reach, and leaves each entry's value in groups_. The first entry of a run of
   /// equal times holds the heads of them all, so the others count as empty groups.
-  void value_row(const Row& row, std::uint32_t origin, Heads* reach) {
+  void value_row(const Row& row, std::uint32_t origin, FixedPeople* reach) {
     const auto groups = groups_.begin();
     std::ranges::transform(std::span(row.entries.data(), row.count), groups,
-                           [heads = job_.heads.data()](Entry entry) { return heads[entry.zone]; });
+                           [fixed_people = job_.fixed_people.data()](Entry entry) {
+                             return fixed_people[entry.zone];
+                           });
     for (const Range run : equal_runs_) {
       for (std::uint32_t i = run.begin + 1; i < run.end; ++i) {
         groups[run.begin] += std::exchange(groups[i], 0);
@@ -160,7 +163,7 @@ class Sorter final : public GroupRanker {
       groups[row.group_of(origin)] -= job_.selves[origin];
     }
 
-    Heads running = 0;
+    FixedPeople running = 0;
     std::uint32_t begin = 0;
     for (const double limit : job_.limits) {
       const std::uint32_t end = row.count_within(limit);
@@ -176,21 +179,22 @@ class Sorter final : public GroupRanker {
     }
   }
 
-  void spread_pull(const Row& row, std::uint32_t origin, Pull* pull) const {
+  void distribute_ties(const Row& row, std::uint32_t origin, FixedTies* received) const {
     const Entry* entries = row.entries.data();
-    const Pull* values = groups_.data();
+    const FixedTies* values = groups_.data();
     const std::uint32_t own =
         row.times[origin] <= job_.limits.back() ? row.group_of(origin) : row.count;
     Range band;
     for (const double limit : job_.bands) {
       band = {.begin = band.end, .end = row.count_within(limit)};
       for (std::uint32_t i = band.begin; i < band.end; ++i) {
-        pull[entries[i].zone] += values[i];
+        received[entries[i].zone] += values[i];
       }
       if (band.contains(own)) {
-        pull[origin] -= pull_on_self(values[own], job_.selves[origin], job_.heads[origin]);
+        received[origin] -=
+            received_from_self(values[own], job_.selves[origin], job_.fixed_people[origin]);
       }
-      pull += job_.zones();
+      received += job_.zones();
     }
   }
 

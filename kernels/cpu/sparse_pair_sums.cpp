@@ -57,10 +57,10 @@ class SparseSummer final : public PairSummer {
         terms[k] = Kind == PairSum::squares ? other[k] : own[k] - other[k];
         square += terms[k] * terms[k];
       }
-      if constexpr (Kind == PairSum::pull) {
-        const PairForce force = pair_force(square, given, factor);
+      if constexpr (Kind == PairSum::negative_gradient) {
+        const PairTerms force = pair_terms(square, given, factor);
         stress += force.stress;
-        factor = force.pull;
+        factor = force.gradient_factor;
       }
       for (std::size_t k = 0; k < Width; ++k) {
         total[k] += factor * terms[k];

@@ -93,7 +93,7 @@ std::uint32_t refine_grid(std::span<const T> times, std::uint32_t steps_per_unit
 }
 
 template <class T>
-void survey_piece(std::span<const T> times, Survey& survey) {
+void scan_piece(std::span<const T> times, TimeStatistics& statistics) {
   const hn::ScalableTag<T> tag;
   const auto none = hn::Set(tag, no_way<T>);
   auto lowest = hn::Zero(tag);
@@ -114,12 +114,14 @@ void survey_piece(std::span<const T> times, Survey& survey) {
   }
   take(hn::LoadNOr(none, tag, times.data() + i, times.size() - i));
 
-  survey.present += present;
-  survey.zeros += zeros;
-  survey.largest = std::max(survey.largest, static_cast<double>(hn::ReduceMax(tag, highest)));
-  survey.any_negative = survey.any_negative || static_cast<double>(hn::ReduceMin(tag, lowest)) < 0;
+  statistics.present += present;
+  statistics.zeros += zeros;
+  statistics.largest =
+      std::max(statistics.largest, static_cast<double>(hn::ReduceMax(tag, highest)));
+  statistics.any_negative =
+      statistics.any_negative || static_cast<double>(hn::ReduceMin(tag, lowest)) < 0;
   if constexpr (std::is_floating_point_v<T>) {
-    survey.steps_per_unit = refine_grid(times, survey.steps_per_unit);
+    statistics.steps_per_unit = refine_grid(times, statistics.steps_per_unit);
   }
 }
 
@@ -142,8 +144,9 @@ void convert_piece(std::span<const T> times, std::uint32_t steps_per_unit,
   }
 }
 
-void survey_times(const Numbers& values, std::span<const double> markers, Survey& survey) {
-  const auto add_piece = [&](std::size_t /*offset*/, auto piece) { survey_piece(piece, survey); };
+void add_to_statistics(const Numbers& values, std::span<const double> markers,
+                       TimeStatistics& statistics) {
+  const auto add_piece = [&](std::size_t /*offset*/, auto piece) { scan_piece(piece, statistics); };
   std::visit([&](auto typed) { for_each_piece(typed, markers, add_piece); }, values);
 }
 
@@ -176,11 +179,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cityties::cpu {
 
-HWY_EXPORT(survey_times);
+HWY_EXPORT(add_to_statistics);
 HWY_EXPORT(mark_times);
 HWY_EXPORT(convert_times);
 
-void Survey::merge(const Survey& other) {
+void TimeStatistics::merge(const TimeStatistics& other) {
   present += other.present;
   zeros += other.zeros;
   largest = std::max(largest, other.largest);
@@ -188,8 +191,9 @@ void Survey::merge(const Survey& other) {
   steps_per_unit = std::lcm(steps_per_unit, other.steps_per_unit);
 }
 
-void survey_times(const Numbers& values, std::span<const double> markers, Survey& survey) {
-  HWY_DYNAMIC_DISPATCH(survey_times)(values, markers, survey);
+void add_to_statistics(const Numbers& values, std::span<const double> markers,
+                       TimeStatistics& statistics) {
+  HWY_DYNAMIC_DISPATCH(add_to_statistics)(values, markers, statistics);
 }
 
 void mark_times(const Numbers& values, std::span<const double> markers, std::uint8_t* marks) {

@@ -10,7 +10,7 @@
 
 namespace cityties::cpu {
 
-struct Survey {
+struct TimeStatistics {
   std::uint64_t present = 0;
   std::uint64_t zeros = 0;
   double largest = 0;
@@ -18,11 +18,12 @@ struct Survey {
   /// Every time is a whole number of 1/steps_per_unit; 0 if there is no such grid.
   std::uint32_t steps_per_unit = 1;
 
-  void merge(const Survey& other);
+  void merge(const TimeStatistics& other);
 };
 
 /// Adds the values to the survey. `markers` are further values that mean there is no way.
-void survey_times(const Numbers& values, std::span<const double> markers, Survey& survey);
+void add_to_statistics(const Numbers& values, std::span<const double> markers,
+                       TimeStatistics& statistics);
 
 /// Sets to 1 the mark of each value that is a time, and leaves the others as they are.
 void mark_times(const Numbers& values, std::span<const double> markers, std::uint8_t* marks);

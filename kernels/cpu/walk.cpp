@@ -41,8 +41,8 @@ class Worker {
         reader_(std::move(reader)),
         ranker_(make_group_ranker(*job.ranking)),
         ranks_(std::size_t{group_rows} * job.ranking->zones()),
-        places_(job.ranking->zones()),
-        filled_(job.near_places),
+        positions_(job.ranking->zones()),
+        filled_(job.near_positions),
         near_(job.near_capacity) {}
 
   void walk(const Attributes& attributes, Range origins) {
@@ -52,12 +52,12 @@ class Worker {
     far_in_degrees.resize(short_in_degrees.size());
     in_degrees.resize(is_short(job_) ? 0 : job_.people() * columns);
     scratch_.resize(columns);
-    party_.places.resize(zones * Party::most);
-    party_.best.resize(Party::most * columns);
-    party_.out_degrees.resize(Party::most * columns);
+    seeker_batch_.positions.resize(zones * SeekerBatch::most);
+    seeker_batch_.best.resize(SeekerBatch::most * columns);
+    seeker_batch_.out_degrees.resize(SeekerBatch::most * columns);
     while (origins.size() > 0) {
       const RowRequest request = next_group(*job_.ranking, origins);
-      std::array<Heads, group_rows> reach{};
+      std::array<FixedPeople, group_rows> reach{};
       std::memset(ranks_.data(), blank_byte(GroupValue::rank), sizeof(double) * ranks_.size());
       ranker_->rank(*reader_, request, {.reach = reach.data(), .matrix = ranks_.data()}, nullptr);
       for (std::uint32_t row = 0; row < request.origins.size(); ++row) {
@@ -79,29 +79,30 @@ class Worker {
   std::vector<Tie> network;
 
  private:
-  Surroundings look_around(const double* ranks, std::uint32_t origin, Heads others) {
-    std::ranges::transform(std::span(ranks, places_.size()), places_.begin(),
-                           [own = ranks[origin]](double rank) { return place_of(rank, own); });
+  Surroundings look_around(const double* ranks, std::uint32_t origin, FixedPeople others) {
+    std::ranges::transform(
+        std::span(ranks, positions_.size()), positions_.begin(),
+        [own = ranks[origin]](double rank) { return group_position(rank, own); });
     std::ranges::fill(filled_, 0);
     std::uint32_t count = 0;
-    std::uint32_t overflowing = nowhere;
-    for (std::uint32_t zone = 0; zone < places_.size(); ++zone) {
-      const std::uint32_t place = places_[zone];
-      if (place >= job_.near_places) {
+    std::uint32_t overflowing = no_position;
+    for (std::uint32_t zone = 0; zone < positions_.size(); ++zone) {
+      const std::uint32_t position = positions_[zone];
+      if (position >= job_.near_positions) {
         continue;
       }
       for (std::uint32_t person = job_.first_people[zone]; person < job_.first_people[zone + 1];
            ++person) {
-        if (place + filled_[place] == job_.near_capacity) {
-          overflowing = place;
+        if (position + filled_[position] == job_.near_capacity) {
+          overflowing = position;
           break;
         }
-        near_[place + filled_[place]++] = {person, place};
+        near_[position + filled_[position]++] = {person, position};
         ++count;
       }
     }
     count = std::min(count, overflowing);
-    return {places_.data(), near_.data(), count, count > others};
+    return {positions_.data(), near_.data(), count, count > others};
   }
 
   void count_out_degree(std::size_t degree) {
@@ -116,27 +117,30 @@ class Worker {
   }
 
   void send_party(const Attributes& attributes) {
-    walk_far(attributes, {job_.people(), shorts_.people.data(), far_in_degrees.data()}, party_);
-    count_out_degrees(party_.out_degrees.data(), party_.size * attributes.replicates.size());
-    party_.size = 0;
+    walk_far(attributes, {job_.people(), shorts_.people.data(), far_in_degrees.data()},
+             seeker_batch_);
+    count_out_degrees(seeker_batch_.out_degrees.data(),
+                      seeker_batch_.size * attributes.replicates.size());
+    seeker_batch_.size = 0;
   }
 
   void walk_short(const Attributes& attributes, std::uint32_t seeker, const Surroundings& around) {
     const std::size_t columns = attributes.replicates.size();
-    const std::size_t member = party_.size;
+    const std::size_t member = seeker_batch_.size;
     const ShortTables tables{shorts_.standings.data(), short_in_degrees.data(),
-                             &party_.best[member * columns], &party_.out_degrees[member * columns],
-                             scratch_.data()};
+                             &seeker_batch_.best[member * columns],
+                             &seeker_batch_.out_degrees[member * columns], scratch_.data()};
     walk_near(attributes, around, seeker, tables);
     if (around.all_are_near) {
       count_out_degrees(tables.out_degrees, columns);
       return;
     }
-    party_.seekers[member] = seeker;
-    for (std::size_t zone = 0; zone < places_.size(); ++zone) {
-      party_.places[zone * Party::most + member] = static_cast<std::uint16_t>(places_[zone]);
+    seeker_batch_.seekers[member] = seeker;
+    for (std::size_t zone = 0; zone < positions_.size(); ++zone) {
+      seeker_batch_.positions[zone * SeekerBatch::most + member] =
+          static_cast<std::uint16_t>(positions_[zone]);
     }
-    if (++party_.size == Party::most) {
+    if (++seeker_batch_.size == SeekerBatch::most) {
       send_party(attributes);
     }
   }
@@ -174,12 +178,12 @@ class Worker {
   std::unique_ptr<RowReader> reader_;
   std::unique_ptr<GroupRanker> ranker_;
   std::vector<double> ranks_;
-  std::vector<std::uint32_t> places_;
+  std::vector<std::uint32_t> positions_;
   /// [place]: the people put in the group that starts there.
   std::vector<std::uint32_t> filled_;
   std::vector<Neighbour> near_;
   std::vector<std::uint16_t> scratch_;
-  Party party_;
+  SeekerBatch seeker_batch_;
 };
 
 class ThreadedWalker final : public Walker {

@@ -14,7 +14,7 @@ std::shared_ptr<DeviceRows> stream_rows(RowShape, RowFiller, std::size_t) {
   throw DeviceError(why_unavailable());
 }
 
-void take_turn(int) {
+void select_gpu(int) {
   throw DeviceError(why_unavailable());
 }
 

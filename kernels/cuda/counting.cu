@@ -57,7 +57,7 @@ std::optional<BinTables> BinTables::make(const RankingJob& job, const Stream& st
   Bins& bins = tables.bins_;
   bins.valued = job.valued_ticks();
   bins.last_tick = static_cast<std::uint32_t>(job.limits.back());
-  bins.wide = std::reduce(job.heads.begin(), job.heads.end()) >> 32 != 0;
+  bins.wide = std::reduce(job.fixed_people.begin(), job.fixed_people.end()) >> 32 != 0;
 
   std::vector<std::uint8_t> band_of;
   for (std::size_t band = 0; band < job.bands.size(); ++band) {

@@ -29,13 +29,13 @@ inline constexpr std::uint32_t no_tick = no_way<std::uint32_t>;
 /// One destination's times from a block's origins; no_tick for rows that it does not have.
 using ColumnTicks = ::cuda::std::array<std::uint32_t, max_block_rows>;
 
-using HeadScan = cub::BlockScan<Heads, counting_threads, cub::BLOCK_SCAN_WARP_SCANS>;
+using PeopleScan = cub::BlockScan<FixedPeople, counting_threads, cub::BLOCK_SCAN_WARP_SCANS>;
 
 /// The start of a block's shared memory. The bins follow, as uint2[row][bin][copy].
 struct alignas(16) CountingShared {
-  HeadScan::TempStorage scan;
+  PeopleScan::TempStorage scan;
   /// The heads in all the bins of earlier rows.
-  ::cuda::std::array<Heads, max_block_rows> row_starts;
+  ::cuda::std::array<FixedPeople, max_block_rows> row_starts;
   ::cuda::std::array<int4, max_block_rows + 2> for_source;
 };
 
@@ -56,18 +56,18 @@ class SharedBins {
   }
 
   /// Wraps around, so adding the negative of a count takes it away.
-  __device__ void add(std::uint32_t row, std::uint32_t bin, Heads heads) const {
+  __device__ void add(std::uint32_t row, std::uint32_t bin, FixedPeople fixed_people) const {
     uint2& copy = own_copy(row, bin);
     if constexpr (Wide) {
-      atomic_add_halves(copy, heads);
+      atomic_add_halves(copy, fixed_people);
     } else {
-      atomicAdd(threadIdx.x % 2 == 0 ? &copy.x : &copy.y, static_cast<std::uint32_t>(heads));
+      atomicAdd(threadIdx.x % 2 == 0 ? &copy.x : &copy.y, static_cast<std::uint32_t>(fixed_people));
     }
   }
 
   /// `slot` is row * bins + bin. Threads start at different copies, so in different banks.
-  [[nodiscard]] __device__ Heads heads(std::uint32_t slot) const {
-    Heads sum = 0;
+  [[nodiscard]] __device__ FixedPeople fixed_people(std::uint32_t slot) const {
+    FixedPeople sum = 0;
     for (std::uint32_t i = 0; i < copies_; ++i) {
       const uint2 copy = all_[slot * copies_ + ((i + slot) & (copies_ - 1))];
       sum += Wide ? joined(copy) : copy.x + copy.y;
@@ -104,16 +104,16 @@ __device__ void weigh_rows(const Source& source, const DeviceJob& job, const Bin
   if (threadIdx.x < origins.size()) {
     const std::uint32_t origin = origins.begin + threadIdx.x;
     if (const std::uint32_t own = source.own_tick(origin); own <= bins.last_tick) {
-      shared.add(threadIdx.x, bins.bin_of(own), Heads{0} - job.selves[origin]);
+      shared.add(threadIdx.x, bins.bin_of(own), FixedPeople{0} - job.selves[origin]);
     }
   }
   source.for_each_column(origins, city, bins.last_tick,
                          [&](std::uint32_t column, const ColumnTicks& ticks) {
-                           const Heads heads = job.heads[column];
+                           const FixedPeople fixed_people = job.fixed_people[column];
 #pragma unroll
                            for (std::uint32_t row = 0; row < max_block_rows; ++row) {
                              if (ticks[row] <= bins.last_tick) {
-                               shared.add(row, bins.bin_of(ticks[row]), heads);
+                               shared.add(row, bins.bin_of(ticks[row]), fixed_people);
                              }
                            }
                          });
@@ -126,15 +126,15 @@ __device__ void value_bins(const DeviceJob& job, const Bins& bins, Range origins
   const SharedBins<Wide> shared(bins);
   CountingShared& header = *shared_memory<CountingShared>();
   const std::uint32_t slots = origins.size() * bins.count;
-  Heads carried = 0;
+  FixedPeople carried = 0;
   for (std::uint32_t first = 0; first < slots; first += counting_threads) {
     const std::uint32_t slot = first + threadIdx.x;
     const std::uint32_t row = slot / bins.count;
     const std::uint32_t bin = slot - row * bins.count;
-    const Heads heads = slot < slots ? shared.heads(slot) : 0;
-    Heads before = 0;
-    Heads total = 0;
-    HeadScan(header.scan).ExclusiveSum(heads, before, total);
+    const FixedPeople fixed_people = slot < slots ? shared.fixed_people(slot) : 0;
+    FixedPeople before = 0;
+    FixedPeople total = 0;
+    PeopleScan(header.scan).ExclusiveSum(fixed_people, before, total);
     before += carried;
     carried += total;
     if (slot < slots && bin == 0) {
@@ -143,13 +143,13 @@ __device__ void value_bins(const DeviceJob& job, const Bins& bins, Range origins
     __syncthreads();  // row_starts is written, and the scan's storage is free again
     if (slot < slots) {
       const std::uint32_t origin = origins.begin + row;
-      const Heads closer = before - header.row_starts[row];
+      const FixedPeople closer = before - header.row_starts[row];
       if (const std::int32_t limit = bins.limit_of[bin]; limit >= 0) {
-        job.reach_of(origin)[limit] = closer + heads;
+        job.reach_of(origin)[limit] = closer + fixed_people;
       }
       if (bin < bins.valued) {
-        shared.set_value(slot, group_value(job.value, closer, closer + heads, job.people_per_head,
-                                           job.seekers[origin]));
+        shared.set_value(slot, group_value(job.value, closer, closer + fixed_people,
+                                           job.people_per_unit, job.seekers[origin]));
       }
     }
   }
@@ -157,17 +157,17 @@ __device__ void value_bins(const DeviceJob& job, const Bins& bins, Range origins
 
 /// Sums a column's pull over the block's rows first, so that it costs one global atomic per band.
 template <bool Wide>
-__device__ void add_column_pull(const DeviceJob& job, const Bins& bins,
-                                const SharedBins<Wide>& shared, std::uint32_t column,
-                                const ColumnTicks& ticks) {
+__device__ void add_column_received(const DeviceJob& job, const Bins& bins,
+                                    const SharedBins<Wide>& shared, std::uint32_t column,
+                                    const ColumnTicks& ticks) {
   if (job.band_count == 1) {
-    Pull sum = 0;
+    FixedTies sum = 0;
 #pragma unroll
     for (std::uint32_t row = 0; row < max_block_rows; ++row) {
       sum += ticks[row] < bins.valued ? shared.value(row, ticks[row]) : 0;
     }
     if (sum != 0) {
-      job.add_pull(0, column, sum);
+      job.add_received(0, column, sum);
     }
     return;
   }
@@ -179,33 +179,33 @@ __device__ void add_column_pull(const DeviceJob& job, const Bins& bins,
     band = min(band, bands[row]);
   }
   while (band != no_tick) {
-    Pull sum = 0;
+    FixedTies sum = 0;
     std::uint32_t next = no_tick;
 #pragma unroll
     for (std::uint32_t row = 0; row < max_block_rows; ++row) {
       sum += bands[row] == band ? shared.value(row, ticks[row]) : 0;
       next = bands[row] > band ? min(next, bands[row]) : next;
     }
-    job.add_pull(band, column, sum);
+    job.add_received(band, column, sum);
     band = next;
   }
 }
 
 template <bool Wide, class Source>
-__device__ void spread_pull(const Source& source, const DeviceJob& job, const Bins& bins,
-                            Range origins, Range city) {
+__device__ void distribute_ties(const Source& source, const DeviceJob& job, const Bins& bins,
+                                Range origins, Range city) {
   const SharedBins<Wide> shared(bins);
   if (threadIdx.x < origins.size()) {
     const std::uint32_t origin = origins.begin + threadIdx.x;
     if (const std::uint32_t own = source.own_tick(origin); own < bins.valued) {
-      const Pull on_self =
-          pull_on_self(shared.value(threadIdx.x, own), job.selves[origin], job.heads[origin]);
-      job.add_pull(bins.band_of[own], origin, Pull{0} - on_self);
+      const FixedTies on_self = received_from_self(shared.value(threadIdx.x, own),
+                                                   job.selves[origin], job.fixed_people[origin]);
+      job.add_received(bins.band_of[own], origin, FixedTies{0} - on_self);
     }
   }
   source.for_each_column(origins, city, bins.valued - 1,
                          [&](std::uint32_t column, const ColumnTicks& ticks) {
-                           add_column_pull(job, bins, shared, column, ticks);
+                           add_column_received(job, bins, shared, column, ticks);
                          });
 }
 
@@ -240,10 +240,10 @@ __global__ void __launch_bounds__(counting_threads)
     __syncthreads();  // the bins hold heads
     value_bins<Wide>(job, bins, origins);
     __syncthreads();  // the bins hold values
-    if (job.value != GroupValue::pull) {
+    if (job.value != GroupValue::received) {
       write_entries<Wide>(source, job, bins, origins, city);
     } else if (job.band_count > 0) {
-      spread_pull<Wide>(source, job, bins, origins, city);
+      distribute_ties<Wide>(source, job, bins, origins, city);
     }
     __syncthreads();  // the bins are free for the next city's origins
     first = origins.end;

@@ -32,7 +32,7 @@ std::size_t free_device_bytes();
 bool has_blas();
 
 /// Makes the calling thread use the `turn`th GPU, starting again from the first if there are fewer.
-void take_turn(int turn);
+void select_gpu(int turn);
 
 /// A travel source's rows in device memory; defined in rows.cuh.
 class DeviceRows;

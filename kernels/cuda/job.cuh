@@ -11,23 +11,23 @@ namespace cityties::cuda {
 /// A RankingJob and one batch of its origins, as kernels see them.
 struct DeviceJob {
   GroupValue value;
-  const Heads* heads;
-  const Heads* selves;
+  const FixedPeople* fixed_people;
+  const FixedPeople* selves;
   const double* seekers;
-  double people_per_head;
+  double people_per_unit;
   const std::uint32_t* city_starts;
   std::uint32_t cities;
   std::uint32_t zones;
   std::uint32_t limit_count;
   std::uint32_t band_count;
   /// [band][zone]
-  Pull* pull;
+  FixedTies* received;
 
   Range origins;
   /// These start at the batch's first origin.
   RowResults results;
 
-  [[nodiscard]] __device__ Heads* reach_of(std::uint32_t origin) const {
+  [[nodiscard]] __device__ FixedPeople* reach_of(std::uint32_t origin) const {
     return results.reach + std::size_t{origin - origins.begin} * limit_count;
   }
 
@@ -35,8 +35,8 @@ struct DeviceJob {
     return results.matrix + std::size_t{origin - origins.begin} * zones;
   }
 
-  __device__ void add_pull(std::uint32_t band, std::uint32_t zone, Pull amount) const {
-    atomic_add(pull + std::size_t{band} * zones + zone, amount);
+  __device__ void add_received(std::uint32_t band, std::uint32_t zone, FixedTies amount) const {
+    atomic_add(received + std::size_t{band} * zones + zone, amount);
   }
 
   /// Calls `function` with the job narrowed to at most `rows` origins at a time.

@@ -140,7 +140,7 @@ class DeviceMajorizer final : public Majorizer {
         summer_(make_pair_summer(job, stream_)),
         current_(job.values()),
         previous_(job.values()),
-        pull_(job.values() + job.points),
+        negative_gradient_(job.values() + job.points),
         steps_(kept_steps * job.values()),
         direction_(job.values()),
         product_(job.values() + job.points),
@@ -159,8 +159,9 @@ class DeviceMajorizer final : public Majorizer {
   void read(std::span<double> coordinates) override { current_.download(coordinates, stream_); }
 
   double measure() override {
-    summer_->sum(PairSum::pull, current_.data(), pull_.data());
-    launch(stress_kernel, grid(1), stream_, axis_, pull_.data() + job_.values(), scalars_.data());
+    summer_->sum(PairSum::negative_gradient, current_.data(), negative_gradient_.data());
+    launch(stress_kernel, grid(1), stream_, axis_, negative_gradient_.data() + job_.values(),
+           scalars_.data());
     double stress = 0;
     scalars_.download({&stress, 1}, stream_);
     return stress;
@@ -169,7 +170,7 @@ class DeviceMajorizer final : public Majorizer {
   void step(std::uint32_t slot) override {
     double* kept = steps_.data() + slot * job_.values();
     if (job_.degrees.empty()) {
-      move(pull_.data(), 1.0 / job_.points, kept);
+      move(negative_gradient_.data(), 1.0 / job_.points, kept);
     } else {
       solve_into(kept);
       move(kept, 1, kept);
@@ -209,8 +210,9 @@ class DeviceMajorizer final : public Majorizer {
   void solve_into(double* x) {
     // A sparse iteration takes less time than asking whether it was the last.
     const std::uint32_t unwatched = std::holds_alternative<SparsePairs>(job_.pairs) ? 8 : 1;
-    const Solve solve{inverse_degrees_.data(), pull_.data(), direction_.data(), product_.data(), x,
-                      searches_.data()};
+    const Solve solve{
+        inverse_degrees_.data(), negative_gradient_.data(), direction_.data(), product_.data(), x,
+        searches_.data()};
     launch(begin_solve_kernel, grid(job_.dimensions), stream_, axis_, solve,
            job_.solve_tolerance());
     std::vector<Search> searches(job_.dimensions);
@@ -233,7 +235,7 @@ class DeviceMajorizer final : public Majorizer {
   std::unique_ptr<Blas> blas_;
   DeviceArray<double> current_;
   DeviceArray<double> previous_;
-  DeviceArray<double> pull_;
+  DeviceArray<double> negative_gradient_;
   /// [slot][dimension][point]
   DeviceArray<double> steps_;
   DeviceArray<double> direction_;

@@ -40,7 +40,7 @@ struct DevicePairJob {
   const PairLimits* budgets;
   std::uint32_t budget_count;
   double time_ratio;
-  double per_head;
+  double share_per_unit;
   Lengths lengths;
   const std::int32_t* x;
   const std::int32_t* y;
@@ -53,7 +53,7 @@ constexpr std::uint32_t slot_copies = 8;
 
 /// [slot][copy]
 struct RowSums {
-  ::cuda::std::array<uint2, std::size_t{change_slots} * slot_copies> heads;
+  ::cuda::std::array<uint2, std::size_t{change_slots} * slot_copies> fixed_people;
   ::cuda::std::array<std::uint32_t, std::size_t{change_slots} * slot_copies> zones;
 };
 
@@ -67,7 +67,7 @@ __global__ void __launch_bounds__(comparing_threads, 2)
   const std::uint32_t origin = job.origins.begin + row;
   const Range city = city_of(origin, job.city_starts, job.cities);
   for (std::uint32_t i = threadIdx.x; i < change_slots * slot_copies; i += comparing_threads) {
-    shared.heads[i] = uint2{0, 0};
+    shared.fixed_people[i] = uint2{0, 0};
     shared.zones[i] = 0;
   }
   __syncthreads();  // the sums are 0
@@ -79,14 +79,15 @@ __global__ void __launch_bounds__(comparing_threads, 2)
     const PairSide after = scenario.side(row, zone);
     slower += is_slower(before.time, after.time, pairs.time_ratio) ? 1 : 0;
     const std::uint32_t change = change_of(before, after, pairs.budgets[budget]);
-    const Heads heads = job.heads[zone] - (zone == origin ? job.selves[origin] : 0);
-    if (change != unchanged && heads != 0) {
+    const FixedPeople fixed_people =
+        job.fixed_people[zone] - (zone == origin ? job.selves[origin] : 0);
+    if (change != unchanged && fixed_people != 0) {
       const std::uint32_t slot =
           change * length_bins +
           pairs.lengths.bin_of(home, {pairs.x[zone], pairs.y[zone], pairs.z[zone]});
       const std::uint32_t copy = slot * slot_copies + threadIdx.x % slot_copies;
       atomicAdd(&shared.zones[copy], 1U);
-      atomic_add_halves(shared.heads[copy], heads);
+      atomic_add_halves(shared.fixed_people[copy], fixed_people);
     }
   }
   __syncthreads();  // the sums are whole
@@ -94,17 +95,18 @@ __global__ void __launch_bounds__(comparing_threads, 2)
   const std::uint32_t slots = pairs.budget_count * change_slots;
   for (std::uint32_t slot = threadIdx.x; slot < change_slots; slot += comparing_threads) {
     std::uint32_t zones = 0;
-    Heads heads = 0;
+    FixedPeople fixed_people = 0;
     for (std::uint32_t i = 0; i < slot_copies; ++i) {
       // Lanes start at different copies, and so in different banks.
       const std::uint32_t copy = slot * slot_copies + (i + slot / 4) % slot_copies;
       zones += shared.zones[copy];
-      heads += joined(shared.heads[copy]);
+      fixed_people += joined(shared.fixed_people[copy]);
     }
     if (zones != 0 && job.seekers[origin] > 0) {
       std::uint64_t* sum = pairs.sums + budget * change_slots + slot;
       atomic_add(sum, zones);
-      atomic_add(sum + slots, person_pairs(job.seekers[origin], heads, pairs.per_head));
+      atomic_add(sum + slots,
+                 person_pairs(job.seekers[origin], fixed_people, pairs.share_per_unit));
     }
   }
   slower = __reduce_add_sync(all_lanes, slower);
@@ -159,7 +161,7 @@ class DeviceComparer final : public PairComparer {
     const DevicePairJob pairs{.budgets = budgets_.data(),
                               .budget_count = static_cast<std::uint32_t>(budgets_.size()),
                               .time_ratio = job_.time_ratio,
-                              .per_head = job_.per_head,
+                              .share_per_unit = job_.share_per_unit,
                               .lengths = job_.lengths,
                               .x = x_.data(),
                               .y = y_.data(),

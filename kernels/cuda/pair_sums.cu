@@ -42,10 +42,10 @@ struct PointSums {
       terms[k] = Kind == PairSum::squares ? other[k] : own[k] - other[k];
       square = std::fma(terms[k], terms[k], square);
     }
-    if constexpr (Kind == PairSum::pull) {
-      const PairForce<Real> force = pair_force(square, given, weight);
+    if constexpr (Kind == PairSum::negative_gradient) {
+      const PairTerms<Real> force = pair_terms(square, given, weight);
       totals[Width] += force.stress;
-      factor = force.pull;
+      factor = force.gradient_factor;
     }
 #pragma unroll
     for (std::uint32_t k = 0; k < Width; ++k) {

@@ -13,7 +13,7 @@ namespace cityties::cuda {
 namespace {
 
 std::size_t entries_per_row(const RankingJob& job) {
-  return job.value == GroupValue::pull ? 0 : job.zones();
+  return job.value == GroupValue::received ? 0 : job.zones();
 }
 
 class DeviceRanker final : public Ranker {
@@ -28,7 +28,9 @@ class DeviceRanker final : public Ranker {
     job_.download(origins, results, stream_);
   }
 
-  void drain_pull(std::span<Pull> pull) override { job_.drain_pull(pull, stream_); }
+  void drain_received(std::span<FixedTies> received) override {
+    job_.drain_received(received, stream_);
+  }
 
  private:
   Stream stream_;
@@ -40,12 +42,12 @@ class DeviceRanker final : public Ranker {
 
 UploadedJob::UploadedJob(const RankingJob& job, const Stream& stream)
     : job_(job),
-      heads_(job.heads, stream),
+      fixed_people_(job.fixed_people, stream),
       selves_(job.selves, stream),
       seekers_(job.seekers, stream),
       city_starts_(job.city_starts, stream),
-      pull_(job.value == GroupValue::pull ? job.bands.size() * job.zones() : 0) {
-  pull_.fill_bytes(0, stream);
+      received_(job.value == GroupValue::received ? job.bands.size() * job.zones() : 0) {
+  received_.fill_bytes(0, stream);
   if (job.ranking == Ranking::counting) {
     bin_tables_ = BinTables::make(job, stream);
   }
@@ -59,16 +61,16 @@ DeviceJob UploadedJob::rank(DeviceRows& rows, Range origins, const Stream& strea
   matrix_.reserve(origins.size() * entries_per_row(job_));
   matrix_.fill_bytes(blank_byte(job_.value), stream);
   const DeviceJob job{.value = job_.value,
-                      .heads = heads_.data(),
+                      .fixed_people = fixed_people_.data(),
                       .selves = selves_.data(),
                       .seekers = seekers_.data(),
-                      .people_per_head = job_.people_per_head,
+                      .people_per_unit = job_.people_per_unit,
                       .city_starts = city_starts_.data(),
                       .cities = static_cast<std::uint32_t>(job_.city_starts.size() - 1),
                       .zones = job_.zones(),
                       .limit_count = static_cast<std::uint32_t>(job_.limits.size()),
                       .band_count = static_cast<std::uint32_t>(job_.bands.size()),
-                      .pull = pull_.data(),
+                      .received = received_.data(),
                       .origins = origins,
                       .results = {.reach = reach_.data(), .matrix = matrix_.data()}};
   if (bin_tables_) {
@@ -84,11 +86,11 @@ void UploadedJob::download(Range origins, RowResults results, const Stream& stre
   matrix_.download({results.matrix, origins.size() * entries_per_row(job_)}, stream);
 }
 
-void UploadedJob::drain_pull(std::span<Pull> pull, const Stream& stream) const {
-  std::vector<Pull> gathered(pull_.size());
-  pull_.download(gathered, stream);
-  pull_.fill_bytes(0, stream);
-  std::ranges::transform(gathered, pull, pull.begin(), std::plus{});
+void UploadedJob::drain_received(std::span<FixedTies> received, const Stream& stream) const {
+  std::vector<FixedTies> gathered(received_.size());
+  received_.download(gathered, stream);
+  received_.fill_bytes(0, stream);
+  std::ranges::transform(gathered, received, received.begin(), std::plus{});
 }
 
 std::unique_ptr<Ranker> make_ranker(const RankingJob& job, std::shared_ptr<DeviceRows> rows) {

@@ -25,16 +25,16 @@ class UploadedJob {
   DeviceJob rank(DeviceRows& rows, Range origins, const Stream& stream);
 
   void download(Range origins, RowResults results, const Stream& stream) const;
-  void drain_pull(std::span<Pull> pull, const Stream& stream) const;
+  void drain_received(std::span<FixedTies> received, const Stream& stream) const;
 
  private:
   const RankingJob& job_;
-  DeviceArray<Heads> heads_;
-  DeviceArray<Heads> selves_;
+  DeviceArray<FixedPeople> fixed_people_;
+  DeviceArray<FixedPeople> selves_;
   DeviceArray<double> seekers_;
   DeviceArray<std::uint32_t> city_starts_;
-  DeviceArray<Pull> pull_;
-  DeviceArray<Heads> reach_;
+  DeviceArray<FixedTies> received_;
+  DeviceArray<FixedPeople> reach_;
   DeviceArray<double> matrix_;
   std::optional<BinTables> bin_tables_;
   std::unique_ptr<Sorter> sorter_;

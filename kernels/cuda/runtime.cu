@@ -32,7 +32,7 @@ std::string why_unavailable() {
   return {};
 }
 
-void take_turn(int turn) {
+void select_gpu(int turn) {
   int devices = 0;
   check(cudaGetDeviceCount(&devices));
   check(cudaSetDevice(turn % devices));

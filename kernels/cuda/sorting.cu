@@ -70,10 +70,10 @@ __global__ void __launch_bounds__(sorting_threads)
 template <class Key>
 struct SortedRow {
   const Key* keys;
-  const Heads* through;
+  const FixedPeople* through;
   std::uint32_t size;
 
-  [[nodiscard]] __device__ Heads heads_before(std::uint32_t index) const {
+  [[nodiscard]] __device__ FixedPeople people_before(std::uint32_t index) const {
     return index == 0 ? 0 : through[index - 1];
   }
 
@@ -95,40 +95,40 @@ struct SortedRow {
   }
 };
 
-using HeadScan = cub::BlockScan<Heads, sorting_threads, cub::BLOCK_SCAN_WARP_SCANS>;
+using PeopleScan = cub::BlockScan<FixedPeople, sorting_threads, cub::BLOCK_SCAN_WARP_SCANS>;
 
 /// A block owns one sorted row. Shared memory holds only the scan's storage.
 template <class Key>
 __global__ void __launch_bounds__(sorting_threads, 2)
     value_kernel(const DeviceJob job, const Segments<Key> segments, const Key* limits,
-                 const Key* bands, Heads* all_through) {
+                 const Key* bands, FixedPeople* all_through) {
   const std::uint32_t origin = job.origins.begin + blockIdx.x;
   const int start = segments.begins[blockIdx.x];
   const std::uint32_t* zones = segments.values + start;
-  Heads* through = all_through + start;
+  FixedPeople* through = all_through + start;
   const SortedRow<Key> row{.keys = segments.keys + start,
                            .through = through,
                            .size = static_cast<std::uint32_t>(segments.ends[blockIdx.x] - start)};
 
-  Heads carried = 0;
+  FixedPeople carried = 0;
   for (std::uint32_t first = 0; first < row.size; first += sorting_threads) {
     const std::uint32_t i = first + threadIdx.x;
-    Heads heads = 0;
+    FixedPeople fixed_people = 0;
     if (i < row.size) {
-      heads = job.heads[zones[i]] - (zones[i] == origin ? job.selves[origin] : 0);
+      fixed_people = job.fixed_people[zones[i]] - (zones[i] == origin ? job.selves[origin] : 0);
     }
-    Heads before = 0;
-    Heads total = 0;
-    HeadScan(*shared_memory<HeadScan::TempStorage>()).ExclusiveSum(heads, before, total);
+    FixedPeople before = 0;
+    FixedPeople total = 0;
+    PeopleScan(*shared_memory<PeopleScan::TempStorage>()).ExclusiveSum(fixed_people, before, total);
     if (i < row.size) {
-      through[i] = carried + before + heads;
+      through[i] = carried + before + fixed_people;
     }
     carried += total;
     __syncthreads();  // the scan's storage is free again; after the last round, `through` is whole
   }
 
   for (std::uint32_t limit = threadIdx.x; limit < job.limit_count; limit += sorting_threads) {
-    job.reach_of(origin)[limit] = row.heads_before(row.count_within(limits[limit]));
+    job.reach_of(origin)[limit] = row.people_before(row.count_within(limits[limit]));
   }
 
   std::uint32_t band = 0;
@@ -141,15 +141,16 @@ __global__ void __launch_bounds__(sorting_threads, 2)
     }
     const Range group = row.group_at(i);
     const std::uint64_t value =
-        group_value(job.value, row.heads_before(group.begin), row.heads_before(group.end),
-                    job.people_per_head, job.seekers[origin]);
-    if (job.value != GroupValue::pull) {
+        group_value(job.value, row.people_before(group.begin), row.people_before(group.end),
+                    job.people_per_unit, job.seekers[origin]);
+    if (job.value != GroupValue::received) {
       job.entries_of(origin)[zones[i]] = same_bits<double>(value);
     } else if (zones[i] == origin) {
-      job.add_pull(band, origin,
-                   value - pull_on_self(value, job.selves[origin], job.heads[origin]));
+      job.add_received(
+          band, origin,
+          value - received_from_self(value, job.selves[origin], job.fixed_people[origin]));
     } else {
-      job.add_pull(band, zones[i], value);
+      job.add_received(band, zones[i], value);
     }
   }
 }
@@ -164,7 +165,7 @@ class TypedSorter final : public Sorter {
         limits_(keys_of(job.limits), stream),
         bands_(keys_of(job.bands), stream) {
     // CUB sorts a row per block, so a batch should have several rows per multiprocessor.
-    constexpr std::size_t pair_bytes = SegmentedSort<Key>::bytes_per_item + sizeof(Heads);
+    constexpr std::size_t pair_bytes = SegmentedSort<Key>::bytes_per_item + sizeof(FixedPeople);
     const std::size_t pairs = std::min<std::size_t>(free_device_bytes() / 2 / pair_bytes, INT_MAX);
     batch_rows_ = std::clamp<std::size_t>(pairs / job.zones(), 1, 16 * multiprocessors());
   }
@@ -179,7 +180,7 @@ class TypedSorter final : public Sorter {
       const Segments<Key> gathered = sort_.prepare(std::size_t{blocks} * job.zones, blocks);
       launch(gather_kernel<Time>, {blocks, sorting_threads, sizeof(std::uint32_t)}, stream,
              rows.fetch(batch.origins, stream), batch, limit_, gathered);
-      launch(value_kernel<Key>, {blocks, sorting_threads, sizeof(HeadScan::TempStorage)}, stream,
+      launch(value_kernel<Key>, {blocks, sorting_threads, sizeof(PeopleScan::TempStorage)}, stream,
              batch, sort_.sort(key_bits, stream), limits_.data(), bands_.data(), through_.data());
     });
   }
@@ -197,7 +198,7 @@ class TypedSorter final : public Sorter {
   DeviceArray<Key> bands_;
   std::uint32_t batch_rows_ = 0;
   SegmentedSort<Key> sort_;
-  DeviceArray<Heads> through_;
+  DeviceArray<FixedPeople> through_;
 };
 
 }  // namespace

@@ -72,10 +72,10 @@ __global__ void __launch_bounds__(walk_threads)
 /// The surroundings of a batch of origins.
 struct DeviceSurroundings {
   const std::uint32_t* first_people;
-  std::uint32_t near_places;
+  std::uint32_t near_positions;
   std::uint32_t near_capacity;
   /// [origin][zone], [origin][near_capacity] and [origin]
-  std::uint32_t* places;
+  std::uint32_t* positions;
   Neighbour* near;
   std::uint32_t* near_counts;
 };
@@ -88,8 +88,8 @@ __global__ void __launch_bounds__(walk_threads)
   std::uint32_t& count = shared[0];
   std::uint32_t& overflowing = shared[1];
   std::uint32_t* filled = shared + 2;
-  for (std::uint32_t i = threadIdx.x; i < 2 + out.near_places; i += walk_threads) {
-    shared[i] = i == 1 ? nowhere : 0;
+  for (std::uint32_t i = threadIdx.x; i < 2 + out.near_positions; i += walk_threads) {
+    shared[i] = i == 1 ? no_position : 0;
   }
   __syncthreads();  // the counts are set
 
@@ -97,19 +97,19 @@ __global__ void __launch_bounds__(walk_threads)
   const double* ranks = job.entries_of(origin);
   Neighbour* near = out.near + std::size_t{blockIdx.x} * out.near_capacity;
   for (std::uint32_t zone = threadIdx.x; zone < job.zones; zone += walk_threads) {
-    const std::uint32_t place = place_of(ranks[zone], ranks[origin]);
-    out.places[std::size_t{blockIdx.x} * job.zones + zone] = place;
-    if (place < out.near_places) {
+    const std::uint32_t position = group_position(ranks[zone], ranks[origin]);
+    out.positions[std::size_t{blockIdx.x} * job.zones + zone] = position;
+    if (position < out.near_positions) {
       const std::uint32_t first = out.first_people[zone];
       const std::uint32_t people = out.first_people[zone + 1] - first;
-      const std::uint32_t start = place + atomicAdd(&filled[place], people);
+      const std::uint32_t start = position + atomicAdd(&filled[position], people);
       atomicAdd(&count, people);
       if (start + people > out.near_capacity) {
-        atomicMin(&overflowing, place);
+        atomicMin(&overflowing, position);
         continue;
       }
       for (std::uint32_t i = 0; i < people; ++i) {
-        near[start + i] = {first + i, place};
+        near[start + i] = {first + i, position};
       }
     }
   }
@@ -141,7 +141,7 @@ __global__ void __launch_bounds__(walk_threads)
   const auto seeker = static_cast<std::uint32_t>(seekers.begin + grid_thread() / columns);
   const std::uint32_t origin = attributes.zones[seeker];
   const std::size_t row = origin - job.origins.begin;
-  const Surroundings around{all.places + row * job.zones, all.near + row * all.near_capacity,
+  const Surroundings around{all.positions + row * job.zones, all.near + row * all.near_capacity,
                             all.near_counts[row], all.near_counts[row] > *job.reach_of(origin)};
   std::uint32_t degree = 0;
   Walk(attributes, column, seeker).run(around, [&](std::uint32_t person) {
@@ -237,15 +237,16 @@ class DeviceWalker final : public Walker {
                               network_size_.data()};
     for (std::uint32_t first = origins.begin; first < origins.end; first += batch_rows_) {
       const Range batch{first, std::min(origins.end, first + batch_rows_)};
-      places_.reserve(std::size_t{batch.size()} * job_.ranking->zones());
+      positions_.reserve(std::size_t{batch.size()} * job_.ranking->zones());
       near_.reserve(std::size_t{batch.size()} * job_.near_capacity);
       near_counts_.reserve(batch.size());
       const DeviceJob ranked = ranking_.rank(*rows_, batch, stream_);
-      const DeviceSurroundings around{first_people_.data(), job_.near_places, job_.near_capacity,
-                                      places_.data(),       near_.data(),     near_counts_.data()};
+      const DeviceSurroundings around{first_people_.data(), job_.near_positions,
+                                      job_.near_capacity,   positions_.data(),
+                                      near_.data(),         near_counts_.data()};
       launch(surroundings_kernel,
-             {batch.size(), walk_threads, sizeof(std::uint32_t) * (2 + job_.near_places)}, stream_,
-             ranked, around);
+             {batch.size(), walk_threads, sizeof(std::uint32_t) * (2 + job_.near_positions)},
+             stream_, ranked, around);
       const Range seekers{job_.first_people[batch.begin], job_.first_people[batch.end]};
       launch(walk_kernel, thread_each(std::size_t{seekers.size()} * replicates_.size()), stream_,
              ranked, around, attributes(), seekers, counts);
@@ -305,7 +306,7 @@ class DeviceWalker final : public Walker {
   DeviceArray<std::uint32_t> people_;
   DeviceArray<std::uint32_t> out_degrees_;
   DeviceArray<std::uint32_t> in_degrees_;
-  DeviceArray<std::uint32_t> places_;
+  DeviceArray<std::uint32_t> positions_;
   DeviceArray<Neighbour> near_;
   DeviceArray<std::uint32_t> near_counts_;
 };

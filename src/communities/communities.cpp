@@ -12,8 +12,9 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
-#include "manifold/triangles.hpp"
-#include "paths/components.hpp"
+#include "graph/components.hpp"
+#include "graph/triangles.hpp"
+#include "statistics/averages.hpp"
 
 namespace cityties {
 namespace {
@@ -39,16 +40,16 @@ void check_city(const SocialCity& city) {
 
 /// Also fills in the first columns of the paper's table 1.
 SocialNetwork giant_component(const SocialNetwork& whole, CityCommunities& city) {
-  const paths::Graph graph =
-      paths::make_undirected(whole.nodes, collect<paths::Edge>(whole.ties, [](SocialTie tie) {
-                               return paths::Edge{tie.first, tie.second, 1};
+  const graph::Graph graph =
+      graph::make_undirected(whole.nodes, collect<graph::Edge>(whole.ties, [](SocialTie tie) {
+                               return graph::Edge{tie.first, tie.second, 1};
                              }));
-  const paths::Components components = paths::connected_components(graph);
+  const graph::Components components = graph::connected_components(graph);
   city.members = components.members[0];
   SocialNetwork giant{.nodes = city.members.size()};
   Neighbours links(giant.nodes);
   for (std::uint32_t node = 0; node < giant.nodes; ++node) {
-    for (const paths::Arc arc : graph[city.members[node]]) {
+    for (const graph::Arc arc : graph[city.members[node]]) {
       const std::uint32_t other = components.position[arc.node];
       links[node].push_back({other, 1});
       if (node < other) {

@@ -114,8 +114,8 @@ Partition renumbered(std::span<const std::uint32_t> labels) {
   std::vector<std::uint32_t> by_size = indices_below(sizes.size());
   std::ranges::stable_sort(by_size, std::greater{}, [&](std::size_t part) { return sizes[part]; });
   std::vector<std::uint32_t> rank(sizes.size());
-  for (std::uint32_t place = 0; place < by_size.size(); ++place) {
-    rank[by_size[place]] = place;
+  for (std::uint32_t position = 0; position < by_size.size(); ++position) {
+    rank[by_size[position]] = position;
   }
   return pick(rank, in_order);
 }

@@ -15,7 +15,7 @@
 #include <stdexcept>
 
 #include "core/vectors.hpp"
-#include "paths/components.hpp"
+#include "graph/components.hpp"
 
 namespace cityties {
 namespace {
@@ -145,10 +145,10 @@ Eigen::VectorXd leading_eigenvector(const ModularityMatrix& matrix, const std::s
 }
 
 std::vector<Group> connected_groups(const SocialNetwork& network) {
-  const auto edges = collect<paths::Edge>(
-      network.ties, [](SocialTie tie) { return paths::Edge{tie.first, tie.second, 1}; });
-  const paths::Components components =
-      paths::connected_components(paths::make_undirected(network.nodes, edges));
+  const auto edges = collect<graph::Edge>(
+      network.ties, [](SocialTie tie) { return graph::Edge{tie.first, tie.second, 1}; });
+  const graph::Components components =
+      graph::connected_components(graph::make_undirected(network.nodes, edges));
   return divided({indices_below(network.nodes), network.ties}, components.of,
                  components.members.size());
 }

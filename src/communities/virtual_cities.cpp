@@ -11,7 +11,8 @@
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "core/shuffle.hpp"
+#include "statistics/averages.hpp"
+#include "statistics/shuffle.hpp"
 
 namespace cityties {
 namespace {

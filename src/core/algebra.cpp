@@ -26,7 +26,7 @@ std::vector<double> solve_least_norm(std::span<const double> matrix, std::span<c
   std::vector<double> x(size);
   for (std::size_t pair = 0; pair < size && pairs.values[pair] > least; ++pair) {
     const std::span vector(&pairs.vectors[pair * size], size);
-    add_share(dot(vector, right) / pairs.values[pair], vector, x);
+    add_scaled(dot(vector, right) / pairs.values[pair], vector, x);
   }
   return x;
 }

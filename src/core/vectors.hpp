@@ -14,34 +14,11 @@ inline double dot(std::span<const double> first, std::span<const double> second)
   return std::transform_reduce(first.begin(), first.end(), second.begin(), 0.0);
 }
 
-inline void add_share(double share, std::span<const double> of, std::span<double> to) {
-  for (std::size_t i = 0; i < of.size(); ++i) {
-    to[i] += share * of[i];
+/// Adds `factor` times each value to the matching element of `sums`, as BLAS's axpy does.
+inline void add_scaled(double factor, std::span<const double> values, std::span<double> sums) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    sums[i] += factor * values[i];
   }
-}
-
-inline double mean_of(std::span<const double> values) {
-  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-}
-
-/// Subtracts the mean, and returns it.
-inline double centre(std::span<double> values) {
-  const double mean = mean_of(values);
-  std::ranges::transform(values, values.begin(), [&](double value) { return value - mean; });
-  return mean;
-}
-
-/// Of values in order, interpolating between neighbours.
-inline double quantile_of_sorted(std::span<const double> sorted, double share) {
-  const double place = share * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  const std::size_t above = std::min(below + 1, sorted.size() - 1);
-  return sorted[below] + (place - static_cast<double>(below)) * (sorted[above] - sorted[below]);
-}
-
-inline double median_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return quantile_of_sorted(values, 0.5);
 }
 
 /// 0, 1, ..., count - 1

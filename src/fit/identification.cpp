@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "common/host_device.hpp"
+#include "core/host_device.hpp"
 #include "fit/intervals.hpp"
 
 namespace cityties {

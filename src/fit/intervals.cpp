@@ -6,24 +6,23 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/device.hpp"
 #include "core/parallel.hpp"
 #include "core/resources.hpp"
 #include "cpu/bootstrap.hpp"
 #include "cuda/gpu.hpp"
+#include "runtime/device.hpp"
 
 namespace cityties {
 namespace {
 
-/// The devices add in different orders, so R^2 may differ in its last digits.
-void require_agreement(Bootstrapper& cpu, std::uint32_t first, std::span<const ResampleFit> fits) {
+/// Fits the same resamples on the CPU. The devices add in different orders, so R^2 may differ in
+/// its last digits.
+bool refit_agrees(Bootstrapper& cpu, std::uint32_t first, std::span<const ResampleFit> fits) {
   std::vector<ResampleFit> again(fits.size());
   cpu.fit(first, again);
-  if (!std::ranges::equal(fits, again, [](ResampleFit one, ResampleFit other) {
-        return std::abs(one.r2 - other.r2) < 1e-8;
-      })) {
-    refuse_disagreement();
-  }
+  return std::ranges::equal(fits, again, [](ResampleFit one, ResampleFit other) {
+    return std::abs(one.r2 - other.r2) < 1e-8;
+  });
 }
 
 std::optional<Interval> percentile_interval(const BudgetFit& fit) {
@@ -72,11 +71,13 @@ void add_bootstrap(const Context& context, const Candidates& candidates, const F
   const double products =
       static_cast<double>(options.resamples) * static_cast<double>(job.x.size());
   constexpr double blas_start_seconds = 0.3;
-  fit.device = choose_device(fitted, {.one_core = 1e-10 * products,
-                                      .gpu = blas_start_seconds + 3e-12 * products,
-                                      .needs_blas = true});
+  const DeviceChoice choice =
+      choose_device(fitted, {.one_core_seconds = 1e-10 * products,
+                             .gpu_seconds = blas_start_seconds + 3e-12 * products,
+                             .needs_blas = true});
+  fit.device = choice.device();
   const auto on_cpu = cpu::make_bootstrapper(job, fitted.threads);
-  const auto on_gpu = fit.device == Device::gpu ? cuda::make_bootstrapper(job) : nullptr;
+  const auto on_gpu = choice.is_gpu() ? cuda::make_bootstrapper(job) : nullptr;
 
   fit.chosen.assign(job.budgets, 0);
   std::vector<ResampleFit> fits;
@@ -84,10 +85,11 @@ void add_bootstrap(const Context& context, const Candidates& candidates, const F
     report_progress(context, "Resampling cities", first / static_cast<double>(options.resamples));
     fits.resize(std::min(batch, options.resamples - first));
     (on_gpu ? on_gpu : on_cpu)->fit(first, fits);
-    if (on_gpu && (context.verify || (context.device == Device::automatic && first == 0))) {
-      require_agreement(*on_cpu, first,
-                        std::span(fits).first(std::min(fits.size(), context.verify ? batch : 256)));
+    if (first == 0) {
+      const std::span sample = std::span(fits).first(std::min<std::size_t>(fits.size(), 256));
+      choice.check_sample([&] { return refit_agrees(*on_cpu, first, sample); });
     }
+    choice.check_all([&] { return refit_agrees(*on_cpu, first, fits); });
     for (const ResampleFit resample : fits) {
       const bool is_sound = resample.budget != no_budget;
       ++(is_sound ? fit.chosen[resample.budget] : fit.degenerate_resamples);

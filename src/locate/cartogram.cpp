@@ -11,6 +11,7 @@
 
 #include "core/parallel.hpp"
 #include "core/resources.hpp"
+#include "geometry/polygons.hpp"
 
 namespace cityties {
 namespace {
@@ -44,7 +45,7 @@ class Density {
   Density(std::size_t side, std::span<const Cell> cells, std::span<const double> masses)
       : Density(side) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      const double density = masses[i] / std::max(area_of(cells[i]), 1e-12);
+      const double density = masses[i] / std::max(signed_area(cells[i]), 1e-12);
       for_each_side(subdivided(cells[i], 1.0 / side),
                     [&](PlanePoint from, PlanePoint to) { add_side(from, to, density); });
     }
@@ -171,23 +172,6 @@ void diffuse_fully(int threads, Density density, std::span<Cell> cells) {
 
 }  // namespace
 
-double area_of(const Cell& cell) {
-  double twice = 0;
-  for_each_side(cell,
-                [&](PlanePoint from, PlanePoint to) { twice += from.x * to.y - to.x * from.y; });
-  return twice / 2;
-}
-
-PlanePoint centroid_of(const Cell& cell) {
-  PlanePoint moment;
-  for_each_side(cell, [&](PlanePoint from, PlanePoint to) {
-    const double cross = from.x * to.y - to.x * from.y;
-    moment = {moment.x + (from.x + to.x) * cross, moment.y + (from.y + to.y) * cross};
-  });
-  const double area = area_of(cell);
-  return area > 1e-12 ? PlanePoint{moment.x / (6 * area), moment.y / (6 * area)} : cell.front();
-}
-
 double equalise_density(const Context& context, std::span<Cell> cells,
                         std::span<const double> masses) {
   // A round cannot resolve cells smaller than the grid's, but leaves them larger for the next.
@@ -205,7 +189,7 @@ double equalise_density(const Context& context, std::span<Cell> cells,
     diffuse_fully(thread_count(context), Density(side, cells, masses), cells);
     misplaced = 0;
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      misplaced += std::abs(area_of(cells[i]) - masses[i] / total) / 2;
+      misplaced += std::abs(signed_area(cells[i]) - masses[i] / total) / 2;
     }
   }
   return misplaced;

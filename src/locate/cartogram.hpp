@@ -10,9 +10,6 @@ namespace cityties {
 
 using Cell = std::vector<PlanePoint>;
 
-double area_of(const Cell& cell);
-PlanePoint centroid_of(const Cell& cell);
-
 /// Stretches anticlockwise cells that tile the unit square towards areas in proportion to their
 /// masses. Returns the share of the area that is still in the wrong cell.
 double equalise_density(const Context& context, std::span<Cell> cells,

@@ -7,10 +7,11 @@
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "core/shuffle.hpp"
+#include "geometry/polygons.hpp"
+#include "geometry/voronoi.hpp"
 #include "locate/cartogram.hpp"
 #include "locate/tsne.hpp"
-#include "manifold/voronoi.hpp"
+#include "statistics/shuffle.hpp"
 
 namespace cityties {
 namespace {
@@ -95,7 +96,10 @@ PlaceLayout lay_out_places(const Context& context, const Visitors& visitors, std
   PlaceLayout layout{.embedded = tsne(context, nearest, seed)};
   layout.cells = voronoi_cells(nudged_apart(into_unit_square(layout.embedded), seed));
   layout.misplaced_area = equalise_density(context, layout.cells, users);
-  layout.centroids = collect<PlanePoint>(layout.cells, centroid_of);
+  layout.centroids = collect<PlanePoint>(layout.cells, [](const Cell& cell) {
+    // The centroid of a cell that has collapsed would be mostly rounding error.
+    return signed_area(cell) > 1e-12 ? centroid_of(cell) : cell.front();
+  });
   return layout;
 }
 

@@ -11,7 +11,8 @@
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
 #include "cpu/repulsion.hpp"
-#include "travel/points.hpp"
+#include "geometry/points.hpp"
+#include "statistics/averages.hpp"
 
 namespace cityties {
 namespace {
@@ -94,21 +95,21 @@ Vector2 attraction(Vector2 own, std::span<const Bond> bonds, std::span<const Vec
   Vector2 force;
   for (const Bond bond : bonds) {
     const Vector2 apart{own.x - points[bond.other].x, own.y - points[bond.other].y};
-    const float pull = bond.strength / (1 + apart.x * apart.x + apart.y * apart.y);
-    force = {force.x + pull * apart.x, force.y + pull * apart.y};
+    const float weight = bond.strength / (1 + apart.x * apart.x + apart.y * apart.y);
+    force = {force.x + weight * apart.x, force.y + weight * apart.y};
   }
   return force;
 }
 
 /// Descent with momentum along one coordinate, which speeds up while the slope keeps its sign.
-struct Glide {
-  float speed = 0;
+struct Momentum {
+  float velocity = 0;
   float gain = 1;
 
   float advance(float slope, float momentum, float rate) {
-    gain = speed * slope < 0 ? gain + 0.2F : std::max(0.8F * gain, 0.01F);
-    speed = momentum * speed - rate * gain * slope;
-    return speed;
+    gain = velocity * slope < 0 ? gain + 0.2F : std::max(0.8F * gain, 0.01F);
+    velocity = momentum * velocity - rate * gain * slope;
+    return velocity;
   }
 };
 
@@ -117,7 +118,7 @@ struct Glide {
 /// Where the neighbours form no clear groups, the exaggerated attraction beats the repulsion at
 /// every scale, and the layout shrinks by a factor each step until all points round to one. Forces
 /// are linear in so small a layout, so stretching it, with its speeds, keeps the shape it takes.
-void keep_spread(std::span<Vector2> points, float Vector2::* axis, std::span<Glide> glides) {
+void keep_spread(std::span<Vector2> points, float Vector2::* axis, std::span<Momentum> momenta) {
   std::vector<double> values = collect(points, axis);
   centre(values);
   const double spread = std::sqrt(dot(values, values) / values.size());
@@ -125,7 +126,7 @@ void keep_spread(std::span<Vector2> points, float Vector2::* axis, std::span<Gli
     const double stretch = start_spread / spread;
     for (std::size_t i = 0; i < points.size(); ++i) {
       points[i].*axis = static_cast<float>(stretch * values[i]);
-      glides[i].speed *= static_cast<float>(stretch);
+      momenta[i].velocity *= static_cast<float>(stretch);
     }
   }
 }
@@ -150,31 +151,34 @@ std::vector<PlanePoint> tsne(const Context& context, const Neighbours& nearest,
   std::vector<std::uint32_t> order;
   std::vector<Vector2> repulsions(count);
   std::vector<Vector2> moved(count);
-  std::vector<Glide> east_glides(count);
-  std::vector<Glide> north_glides(count);
+  std::vector<Momentum> east_momenta(count);
+  std::vector<Momentum> north_momenta(count);
   for (int step = 0; step < steps; ++step) {
     report_progress(context, "Laying out places", 1.0 * step / steps);
     if (step % 5 == 0) {
       order = compact_order(points);
     }
-    const auto push = static_cast<float>(1 / cpu::repel(pick(points, order), repulsions, threads));
-    const float pull = step < early_steps ? early_exaggeration : 1;
+    const auto repulsion_scale =
+        static_cast<float>(1 / cpu::repel(pick(points, order), repulsions, threads));
+    const float exaggeration = step < early_steps ? early_exaggeration : 1;
     const float momentum = step < early_steps ? 0.5F : 0.8F;
     parallel_chunks(threads, count, 128, [&](std::size_t begin, std::size_t end, std::size_t) {
       for (std::size_t i = begin; i < end; ++i) {
         const Vector2 own = points[order[i]];
-        const Vector2 drawn = attraction(own, bonds[order[i]], points);
-        Glide& east = east_glides[order[i]];
-        Glide& north = north_glides[order[i]];
+        const Vector2 attractive = attraction(own, bonds[order[i]], points);
+        Momentum& east = east_momenta[order[i]];
+        Momentum& north = north_momenta[order[i]];
         moved[order[i]] = {
-            own.x + east.advance(pull * drawn.x - push * repulsions[i].x, momentum, rate),
-            own.y + north.advance(pull * drawn.y - push * repulsions[i].y, momentum, rate)};
+            own.x + east.advance(exaggeration * attractive.x - repulsion_scale * repulsions[i].x,
+                                 momentum, rate),
+            own.y + north.advance(exaggeration * attractive.y - repulsion_scale * repulsions[i].y,
+                                  momentum, rate)};
       }
     });
     points.swap(moved);
     if (step < early_steps) {
-      keep_spread(points, &Vector2::x, east_glides);
-      keep_spread(points, &Vector2::y, north_glides);
+      keep_spread(points, &Vector2::x, east_momenta);
+      keep_spread(points, &Vector2::y, north_momenta);
     }
   }
   return collect<PlanePoint>(points, [](Vector2 point) { return PlanePoint{point.x, point.y}; });

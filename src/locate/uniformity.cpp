@@ -5,8 +5,9 @@
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "core/shuffle.hpp"
-#include "fit/statistics.hpp"
+#include "statistics/averages.hpp"
+#include "statistics/inference.hpp"
+#include "statistics/shuffle.hpp"
 
 namespace cityties {
 namespace {

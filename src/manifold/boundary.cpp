@@ -7,6 +7,7 @@
 #include "core/vectors.hpp"
 #include "manifold/tcie.hpp"
 #include "smacof/descent.hpp"
+#include "statistics/averages.hpp"
 
 namespace cityties {
 namespace {

@@ -10,8 +10,8 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
-#include "fit/statistics.hpp"
-#include "travel/geometry.hpp"
+#include "geometry/places.hpp"
+#include "statistics/inference.hpp"
 
 namespace cityties {
 namespace {

@@ -11,8 +11,10 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
-#include "manifold/neighbours.hpp"
-#include "manifold/triangles.hpp"
+#include "graph/neighbours.hpp"
+#include "graph/triangles.hpp"
+#include "manifold/flow_network.hpp"
+#include "statistics/averages.hpp"
 
 namespace cityties {
 namespace {

@@ -6,19 +6,20 @@
 
 #include "core/refuse.hpp"
 #include "core/vectors.hpp"
-#include "manifold/neighbours.hpp"
+#include "graph/neighbours.hpp"
 #include "manifold/tcie.hpp"
 #include "smacof/matrix.hpp"
 #include "smacof/scaling.hpp"
+#include "statistics/averages.hpp"
 
 namespace cityties {
 namespace {
 
-Manifold assessed(const Context& context, Embedding embedding, const paths::Graph& known) {
+Manifold assessed(const Context& context, Embedding embedding, const graph::Graph& known) {
   Manifold manifold{.embedding = std::move(embedding)};
-  for (const std::vector<paths::Arc>& arcs : known) {
+  for (const std::vector<graph::Arc>& arcs : known) {
     std::vector<NearNode>& nearest = manifold.localities.emplace_back(
-        collect<NearNode>(arcs, [](paths::Arc arc) { return NearNode{arc.node, arc.length}; }));
+        collect<NearNode>(arcs, [](graph::Arc arc) { return NearNode{arc.node, arc.length}; }));
     std::ranges::sort(nearest, is_nearer);
     nearest.resize(std::min(nearest.size(), locality_neighbours));
   }
@@ -26,10 +27,10 @@ Manifold assessed(const Context& context, Embedding embedding, const paths::Grap
   return manifold;
 }
 
-double median_edge(const paths::Graph& graph) {
+double median_edge(const graph::Graph& graph) {
   std::vector<double> lengths;
-  for (const std::vector<paths::Arc>& arcs : graph) {
-    std::ranges::transform(arcs, std::back_inserter(lengths), &paths::Arc::length);
+  for (const std::vector<graph::Arc>& arcs : graph) {
+    std::ranges::transform(arcs, std::back_inserter(lengths), &graph::Arc::length);
   }
   return median_of(lengths);
 }
@@ -45,13 +46,13 @@ Manifold embed_distances(const Context& context, const DistanceMatrix& matrix,
 Manifold embed_distances(const Context& context, const DistanceList& list,
                          const SmacofOptions& options) {
   Embedding embedding = smacof(context, list, options);
-  std::vector<paths::Edge> known;
+  std::vector<graph::Edge> known;
   for (const WeightedPair& pair : list.pairs) {
     if (std::isfinite(pair.distance)) {
       known.push_back({pair.first, pair.second, pair.distance});
     }
   }
-  return assessed(context, std::move(embedding), paths::make_undirected(list.points, known));
+  return assessed(context, std::move(embedding), graph::make_undirected(list.points, known));
 }
 
 FlowManifold embed_flows(const Context& context, const FlowNetwork& network,
@@ -80,7 +81,7 @@ FlowManifold embed_flows(const Context& context, const FlowNetwork& network,
   FlowManifold manifold;
   manifold.localities = network.localities();
   manifold.on_boundary = find_boundary(context, network.links, options.boundary_share);
-  const paths::Graph local = local_graph(manifold.localities);
+  const graph::Graph local = local_graph(manifold.localities);
   for (const std::size_t dimension : dimensions) {
     SmacofOptions solver = options.smacof;
     solver.dimensions = dimension;

@@ -3,12 +3,13 @@
 #include <cmath>
 #include <mutex>
 
+#include "cityties/manifold.hpp"
 #include "cityties/statistics.hpp"
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
-#include "manifold/neighbours.hpp"
+#include "graph/neighbours.hpp"
 
 namespace cityties {
 namespace {
@@ -112,9 +113,9 @@ EmbeddingQuality embedding_quality(const Context& context, const Neighbours& loc
   if (given.empty()) {
     refuse("No point has a neighbour, so there is no quality to measure.");
   }
-  const paths::Graph local = local_graph(localities);
+  const graph::Graph local = local_graph(localities);
   std::size_t edges = 0;
-  for (const std::vector<paths::Arc>& arcs : local) {
+  for (const std::vector<graph::Arc>& arcs : local) {
     edges += arcs.size();
   }
   edges /= 2;
@@ -126,7 +127,7 @@ EmbeddingQuality embedding_quality(const Context& context, const Neighbours& loc
   double hits = 0;
   for (std::size_t count = 1; const ClosePair pair : closest) {
     hits +=
-        std::ranges::binary_search(local[pair.first], pair.second, {}, &paths::Arc::node) ? 1 : 0;
+        std::ranges::binary_search(local[pair.first], pair.second, {}, &graph::Arc::node) ? 1 : 0;
     if (count == edges) {
       quality.topological = hits / edges;
     }

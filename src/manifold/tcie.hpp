@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cityties/manifold.hpp"
-#include "paths/graph.hpp"
+#include "graph/graph.hpp"
 
 namespace cityties {
 
@@ -15,7 +15,7 @@ std::vector<bool> find_boundary(const Context& context, const Neighbours& links,
 
 /// Shortest paths over local edges. Weight 1 goes to a local edge, a path with no boundary node, or
 /// one no longer than its ends' distances to the boundary; 0.3 to any other within `reach`.
-std::vector<WeightedPair> trusted_pairs(const Context& context, const paths::Graph& local,
+std::vector<WeightedPair> trusted_pairs(const Context& context, const graph::Graph& local,
                                         const std::vector<bool>& on_boundary, double reach);
 
 }  // namespace cityties

@@ -5,13 +5,13 @@
 
 #include "core/parallel.hpp"
 #include "core/resources.hpp"
+#include "graph/dijkstra.hpp"
 #include "manifold/tcie.hpp"
-#include "paths/dijkstra.hpp"
 
 namespace cityties {
 namespace {
 
-using paths::Arc;
+using graph::Arc;
 
 constexpr double nearby_weight = 0.3;
 
@@ -19,7 +19,7 @@ constexpr double nearby_weight = 0.3;
 constexpr double slack = 1 + 1e-12;
 
 /// Infinite in a component that has no boundary.
-std::vector<double> distances_to_boundary(paths::Graph graph,
+std::vector<double> distances_to_boundary(graph::Graph graph,
                                           const std::vector<bool>& on_boundary) {
   std::vector<Arc>& from_outside = graph.emplace_back();
   for (std::uint32_t node = 0; node < on_boundary.size(); ++node) {
@@ -27,14 +27,14 @@ std::vector<double> distances_to_boundary(paths::Graph graph,
       from_outside.push_back({node, 0});
     }
   }
-  paths::Dijkstra search(graph);
+  graph::Dijkstra search(graph);
   search.search(on_boundary.size());
   return {search.distances().begin(), search.distances().end() - 1};
 }
 
 class PairFinder {
  public:
-  PairFinder(const paths::Graph& local, const std::vector<bool>& on_boundary,
+  PairFinder(const graph::Graph& local, const std::vector<bool>& on_boundary,
              std::span<const double> depth, double reach)
       : local_(local),
         on_boundary_(on_boundary),
@@ -52,7 +52,7 @@ class PairFinder {
     std::vector<WeightedPair> pairs;
     search_.search(source, [&](std::uint32_t node, double distance) {
       if (distance > radius) {
-        return paths::Step::stop;
+        return graph::Step::stop;
       }
       const bool is_clear = mark_if_clear(source, node, distance, radius);
       if (std::pair(depth_[node], node) < std::pair(depth_[source], source)) {
@@ -62,7 +62,7 @@ class PairFinder {
           pairs.push_back({source, node, distance, is_trusted ? 1 : nearby_weight});
         }
       }
-      return paths::Step::expand;
+      return graph::Step::expand;
     });
     return pairs;
   }
@@ -85,17 +85,17 @@ class PairFinder {
     return true;
   }
 
-  const paths::Graph& local_;
+  const graph::Graph& local_;
   const std::vector<bool>& on_boundary_;
   std::span<const double> depth_;
   double reach_;
-  paths::Dijkstra search_;
+  graph::Dijkstra search_;
   std::vector<std::uint32_t> clear_from_;
 };
 
 }  // namespace
 
-std::vector<WeightedPair> trusted_pairs(const Context& context, const paths::Graph& local,
+std::vector<WeightedPair> trusted_pairs(const Context& context, const graph::Graph& local,
                                         const std::vector<bool>& on_boundary, double reach) {
   const std::vector<double> depth = distances_to_boundary(local, on_boundary);
   std::vector finders(thread_count(context), PairFinder(local, on_boundary, depth, reach));

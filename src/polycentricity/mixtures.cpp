@@ -5,13 +5,13 @@
 #include <numeric>
 
 #include "cityties/polycentricity.hpp"
-#include "core/device.hpp"
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
 #include "cpu/mixture.hpp"
 #include "cuda/gpu.hpp"
+#include "runtime/device.hpp"
 
 namespace cityties {
 namespace {
@@ -103,24 +103,27 @@ std::vector<Fit> fit_means(const MixtureJob& job) {
   return fits;
 }
 
-std::vector<Fit> run_job(const Context& context, Device device, MixtureJob job) {
+/// Fits the job's first few stations again on the CPU, and compares the fits exactly.
+bool refit_agrees(const Context& context, MixtureJob job, std::size_t stations,
+                  std::span<const Fit> fits) {
+  job.longest.resize(stations);
+  const std::vector<Fit> again = cpu::fit_mixtures(job, thread_count(context));
+  return std::ranges::equal(again, fits.first(again.size()), [](const Fit& one, const Fit& other) {
+    return std::ranges::equal(one.weight, other.weight) && std::ranges::equal(one.mean, other.mean);
+  });
+}
+
+std::vector<Fit> run_job(const Context& context, const DeviceChoice& choice,
+                         const MixtureJob& job) {
   if (job.components == 1) {
     return fit_means(job);
   }
-  if (device == Device::cpu) {
+  if (!choice.is_gpu()) {
     return cpu::fit_mixtures(job, thread_count(context));
   }
   std::vector<Fit> fits = cuda::fit_mixtures(job);
-  if (context.verify || context.device == Device::automatic) {
-    job.longest.resize(context.verify ? job.longest.size() : 1);
-    const std::vector<Fit> again = cpu::fit_mixtures(job, thread_count(context));
-    if (!std::ranges::equal(
-            again, std::span(fits).first(again.size()), [](const Fit& a, const Fit& b) {
-              return std::ranges::equal(a.weight, b.weight) && std::ranges::equal(a.mean, b.mean);
-            })) {
-      refuse_disagreement();
-    }
-  }
+  choice.check_sample([&] { return refit_agrees(context, job, 1, fits); });
+  choice.check_all([&] { return refit_agrees(context, job, job.longest.size(), fits); });
   return fits;
 }
 
@@ -145,10 +148,12 @@ Mixtures fit_mixtures(const Context& context, std::span<const Arrivals> arrivals
   const std::uint32_t lengths = std::ranges::max(longest);
   const std::vector<Fit> starts = starts_for(components, lengths);
   const double terms = 1.0 * used.size() * starts.size() * lengths * (components - 1);
-  mixtures.device = choose_device(context, {.one_core = terms * 2e-7, .gpu = 0.05 + terms * 2e-9});
+  const DeviceChoice choice = choose_device(
+      context, {.one_core_seconds = terms * 2e-7, .gpu_seconds = 0.05 + terms * 2e-9});
+  mixtures.device = choice.device();
 
   // Batches let progress be heard and the job be stopped.
-  const std::size_t batch = mixtures.device == Device::gpu ? 8192 : 128 * thread_count(context);
+  const std::size_t batch = choice.is_gpu() ? 8192 : 128 * thread_count(context);
   for (std::size_t first = 0; first < used.size(); first += batch) {
     report_progress(context, "Fitting mixtures", 1.0 * first / used.size());
     const std::span rows = std::span(used).subspan(first, std::min(batch, used.size() - first));
@@ -156,10 +161,10 @@ Mixtures fit_mixtures(const Context& context, std::span<const Arrivals> arrivals
                    std::vector<double>(rows.size() * lengths), pick(longest, rows), starts};
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Arrivals& row = arrivals[rows[i]];
-      add_share(1 / row.total(), std::span(row.journeys).first(job.longest[i]),
-                std::span(job.shares).subspan(i * lengths));
+      add_scaled(1 / row.total(), std::span(row.journeys).first(job.longest[i]),
+                 std::span(job.shares).subspan(i * lengths));
     }
-    const std::vector<Fit> fits = run_job(context, mixtures.device, std::move(job));
+    const std::vector<Fit> fits = run_job(context, choice, job);
     const std::size_t each = fits.size() / rows.size();
     parallel_for(thread_count(context), rows.size(), [&](std::size_t i, std::size_t /*thread*/) {
       mixtures.of_arrivals[rows[i]] =

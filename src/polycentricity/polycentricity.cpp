@@ -8,9 +8,9 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
-#include "fit/statistics.hpp"
-#include "paths/all_distances.hpp"
-#include "paths/components.hpp"
+#include "graph/all_distances.hpp"
+#include "graph/components.hpp"
+#include "statistics/inference.hpp"
 
 namespace cityties {
 namespace {
@@ -59,16 +59,16 @@ Hops::Hops(const Context& context, std::size_t stations, std::span<const Station
     refuse("There are {} stations, and the limit is {}.", stations, max_graph_stations);
   }
   require_memory(context, 2.0 * stations * stations, "Hops between all the stations");
-  const auto edges = collect<paths::Edge>(links, [&](StationLink link) {
+  const auto edges = collect<graph::Edge>(links, [&](StationLink link) {
     if (std::max(link.first, link.second) >= stations) {
       refuse("A link joins stations {} and {}, but there are {}, counting from 0.", link.first,
              link.second, stations);
     }
-    return paths::Edge{link.first, link.second, 1};
+    return graph::Edge{link.first, link.second, 1};
   });
-  const paths::Graph graph = paths::make_undirected(stations, edges);
+  const graph::Graph graph = graph::make_undirected(stations, edges);
   hops_.resize(stations * stations);
-  std::vector searches(thread_count(context), paths::AllDistances(graph));
+  std::vector searches(thread_count(context), graph::AllDistances(graph));
   parallel_for(thread_count(context), stations, [&](std::size_t from, std::size_t thread) {
     std::ranges::transform(searches[thread].from(from), &hops_[from * stations], [](double hops) {
       return static_cast<std::uint16_t>(std::min<double>(hops, unconnected));

@@ -82,7 +82,7 @@ Chart length_distributions(const PolycentricityStudy& study) {
         study.table.arrivals[study.result.destinations[i]].journeys;
     std::vector<double>& sums = by_distance[study.distances[i]];
     sums.resize(std::max(sums.size(), journeys.size()));
-    add_share(1, journeys, sums);
+    add_scaled(1, journeys, sums);
   }
   Series shares{.style = Style::cells};
   Series medians{.name = "Median", .colour = 1};

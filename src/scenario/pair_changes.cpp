@@ -4,15 +4,15 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/device.hpp"
 #include "core/resources.hpp"
 #include "cpu/pair_changes.hpp"
 #include "cuda/gpu.hpp"
+#include "geometry/points.hpp"
+#include "runtime/device.hpp"
+#include "runtime/pass.hpp"
 #include "ties/arrangement.hpp"
 #include "ties/backend.hpp"
-#include "ties/pass.hpp"
 #include "ties/plan.hpp"
-#include "travel/points.hpp"
 
 namespace cityties {
 namespace {
@@ -49,9 +49,10 @@ PairJob make_job(const Side& base, const Side& scenario, const CompareOptions& o
         {base.plan.scale.limit_for(budget), scenario.plan.scale.limit_for(budget)});
   }
   job.time_ratio = base.plan.scale.to_minutes(1) / scenario.plan.scale.to_minutes(1);
-  const std::vector<Heads>& heads = job.scenario->heads;
-  job.per_head = 1 / std::max(1.0, to_people(std::reduce(heads.begin(), heads.end()), 1));
-  job.points.fill(std::vector<std::int32_t>(heads.size()));
+  const std::vector<FixedPeople>& fixed_people = job.scenario->fixed_people;
+  job.share_per_unit =
+      1 / std::max(1.0, to_people(std::reduce(fixed_people.begin(), fixed_people.end()), 1));
+  job.points.fill(std::vector<std::int32_t>(fixed_people.size()));
   if (length_step_km > 0) {
     job.points = points_of(options.places.select(arrangement.order));
     job.lengths = {
@@ -63,7 +64,8 @@ PairJob make_job(const Side& base, const Side& scenario, const CompareOptions& o
 
 void read_sums(const PairJob& job, const Plan& scenario, std::span<const std::uint64_t> sums,
                ScenarioTies& result) {
-  const double pairs_per_unit = scenario.job.people_per_head / job.per_head / scenario.pull_per_tie;
+  const double pairs_per_unit =
+      scenario.job.people_per_unit / job.share_per_unit / scenario.units_per_tie;
   for (std::size_t slot = 0; slot < job.slots(); ++slot) {
     PairCount& count = result.budgets[slot / change_slots].pairs[slot % change_slots / length_bins];
     const double person_pairs = static_cast<double>(sums[job.slots() + slot]) * pairs_per_unit;
@@ -110,16 +112,18 @@ std::filesystem::path count_pair_changes(const Context& context, const Case& bas
       context, costs.bytes_held + 100.0 * job.base->zones(),
       costs.bytes_per_reader + static_cast<double>(cpu::comparer_bytes_per_thread(job)));
   const auto on_cpu = cpu::make_comparer(job, before.readers(), after.readers(), fitted.threads);
+  const DeviceChoice choice =
+      choose_device(fitted, estimate_ranking(costs, after.plan, /*rankings=*/4));
   std::unique_ptr<PairComparer> on_gpu;
-  if (choose_device(fitted, estimate_seconds(costs, after.plan, /*rankings=*/4)) == Device::gpu) {
+  if (choice.is_gpu()) {
     on_gpu = cuda::make_comparer(job, before.times.source().device_rows(fitted),
                                  after.times.source().device_rows(fitted));
-    const Range checked = context.verify ? Range{0, job.base->zones()} : trial_origins(*job.base);
-    if ((context.verify || context.device == Device::automatic) &&
-        sums_of(*on_gpu, job, checked) != sums_of(*on_cpu, job, checked)) {
-      refuse_disagreement();
-    }
   }
+  const auto agrees_on = [&](Range origins) {
+    return sums_of(*on_gpu, job, origins) == sums_of(*on_cpu, job, origins);
+  };
+  choice.check_sample([&] { return agrees_on(sample_origins(job.base->zones())); });
+  choice.check_all([&] { return agrees_on({0, job.base->zones()}); });
 
   std::vector<std::uint64_t> sums(job.words());
   const auto identify = [&](Fingerprint& fingerprint) {

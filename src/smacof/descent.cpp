@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "core/algebra.hpp"
-#include "core/device.hpp"
 #include "core/resources.hpp"
 #include "cpu/majorizer.hpp"
 #include "cuda/gpu.hpp"
+#include "runtime/device.hpp"
 
 namespace cityties {
 namespace {
@@ -79,24 +79,23 @@ std::vector<double> take_steps(const Context& context, Majorizer& majorizer,
   return stresses;
 }
 
-Device device_for(const Context& context, const SmacofJob& job, const SmacofOptions& options) {
+JobEstimate estimate_descent(const SmacofJob& job, const SmacofOptions& options) {
   const auto steps = static_cast<double>(options.steps.value_or(300));
   if (const auto* sparse = std::get_if<SparsePairs>(&job.pairs)) {
-    // The CPU factors V, and the GPU takes some hundred iterations a step.
+    // The CPU factors the Laplacian V once. The GPU instead needs about a hundred iterations of
+    // conjugate gradients in every step.
     const auto pairs = static_cast<double>(sparse->others.size());
-    return choose_device(context, {.one_core = steps * pairs * 3e-8,
-                                   .gpu = steps * 100 * (3e-5 + pairs * 2e-11 + job.points * 3e-9),
-                                   .needs_blas = options.extrapolate});
+    return {.one_core_seconds = steps * pairs * 3e-8,
+            .gpu_seconds = steps * 100 * (3e-5 + pairs * 2e-11 + job.points * 3e-9),
+            .needs_blas = options.extrapolate};
   }
   const double passes = steps * (job.degrees.empty() ? 1 : 10);
   const double bytes = std::pow(job.points, 2) * (job.degrees.empty() ? 1 : 2) *
                        (std::holds_alternative<DensePairs<float>>(job.pairs) ? 4 : 8);
-  const Device device = choose_device(context, {.one_core = passes * bytes * 1e-10,
-                                                .gpu = bytes * 1e-10 + passes * bytes * 2e-12,
-                                                .needs_blas = options.extrapolate});
-  const bool overflows = context.device == Device::automatic && device == Device::gpu &&
-                         1.1 * bytes > static_cast<double>(cuda::free_device_bytes());
-  return overflows ? Device::cpu : device;
+  return {.one_core_seconds = passes * bytes * 1e-10,
+          .gpu_seconds = bytes * 1e-10 + passes * bytes * 2e-12,
+          .gpu_bytes = 1.1 * bytes,
+          .needs_blas = options.extrapolate};
 }
 
 }  // namespace
@@ -107,8 +106,9 @@ Descent descend(const Context& context, const SmacofJob& job, const SmacofOption
     return {.axes = Axes(job.dimensions), .stresses = {0}};
   }
   const auto on_cpu = [&] { return cpu::make_majorizer(job, thread_count(context)); };
-  Descent descent{.device = device_for(context, job, options), .axes = Axes(job.values())};
-  const auto majorizer = descent.device == Device::gpu ? cuda::make_majorizer(job) : on_cpu();
+  const DeviceChoice choice = choose_device(context, estimate_descent(job, options));
+  Descent descent{.device = choice.device(), .axes = Axes(job.values())};
+  const auto majorizer = choice.is_gpu() ? cuda::make_majorizer(job) : on_cpu();
   if (start.empty()) {
     start = classical_scaling(*majorizer, job.points, job.dimensions);
   }
@@ -116,18 +116,21 @@ Descent descend(const Context& context, const SmacofJob& job, const SmacofOption
   descent.stresses = take_steps(context, *majorizer, options, weighted_squares);
   majorizer->read(descent.axes);
 
-  if (descent.device == Device::gpu && (context.verify || context.device == Device::automatic)) {
+  const auto is_final_stress = [&](double stress, double tolerance) {
+    return std::abs(stress - descent.stresses.back()) <=
+           tolerance * stress + 1e-10 * weighted_squares;
+  };
+  choice.check_sample([&] {
     const auto checker = on_cpu();
-    checker->load(context.verify ? start : descent.axes);
-    const double stress = context.verify
-                              ? take_steps({}, *checker, options, weighted_squares).back()
-                              : checker->measure();
+    checker->load(descent.axes);
+    return is_final_stress(checker->measure(), 1e-4);
+  });
+  choice.check_all([&] {
+    const auto checker = on_cpu();
+    checker->load(start);
     // Extrapolation magnifies rounding, so two whole runs agree less closely than two sums.
-    const double slack = (context.verify ? 1e-2 : 1e-4) * stress + 1e-10 * weighted_squares;
-    if (!(std::abs(stress - descent.stresses.back()) <= slack)) {
-      refuse_disagreement();
-    }
-  }
+    return is_final_stress(take_steps({}, *checker, options, weighted_squares).back(), 1e-2);
+  });
   return descent;
 }
 

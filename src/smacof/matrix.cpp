@@ -7,8 +7,8 @@
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
-#include "core/shuffle.hpp"
-#include "cpu/distance_survey.hpp"
+#include "cpu/distance_statistics.hpp"
+#include "statistics/shuffle.hpp"
 
 namespace cityties {
 namespace {
@@ -79,19 +79,19 @@ CheckedMatrix::CheckedMatrix(const Context& context, const DistanceMatrix& matri
   using Singles = std::span<const float>;
   if (std::holds_alternative<Singles>(matrix.distances) &&
       (!matrix.weights || std::holds_alternative<Singles>(*matrix.weights))) {
-    survey<float>({std::get<Singles>(matrix.distances).data(),
-                   matrix.weights ? std::get<Singles>(*matrix.weights).data() : nullptr});
+    statistics<float>({std::get<Singles>(matrix.distances).data(),
+                       matrix.weights ? std::get<Singles>(*matrix.weights).data() : nullptr});
   } else {
-    survey<double>({as_doubles(context, matrix.distances, distances_),
-                    matrix.weights ? as_doubles(context, *matrix.weights, weights_) : nullptr});
+    statistics<double>({as_doubles(context, matrix.distances, distances_),
+                        matrix.weights ? as_doubles(context, *matrix.weights, weights_) : nullptr});
   }
 }
 
 /// A quick pass says which rows may hold a fault, and only those are gone through pair by pair.
 template <class Real>
-void CheckedMatrix::survey(DensePairs<Real> pairs) {
+void CheckedMatrix::statistics(DensePairs<Real> pairs) {
   pairs_ = pairs;
-  const std::vector<cpu::RowSurvey> rows = cpu::survey_distances(pairs, points_, threads_);
+  const std::vector<cpu::RowStatistics> rows = cpu::distance_statistics(pairs, points_, threads_);
   double weighted = 0;
   double farthest = 0;
   for (std::uint32_t row = 0; row < points_; ++row) {
@@ -152,10 +152,10 @@ std::vector<WeightedPair> CheckedMatrix::weighted_pairs() const {
   return pairs;
 }
 
-std::vector<paths::Edge> CheckedMatrix::spanning_tree() const {
+std::vector<graph::Edge> CheckedMatrix::spanning_tree() const {
   std::vector<std::uint32_t> unreached = indices_below(points_);
   std::erase(unreached, 0);
-  std::vector<paths::Edge> tree;
+  std::vector<graph::Edge> tree;
   for (std::size_t reached = 0; reached <= tree.size() && !unreached.empty(); ++reached) {
     const std::uint32_t from = reached == 0 ? 0 : tree[reached - 1].to;
     std::erase_if(unreached, [&](std::uint32_t to) {
@@ -169,14 +169,14 @@ std::vector<paths::Edge> CheckedMatrix::spanning_tree() const {
   return tree;
 }
 
-paths::Graph CheckedMatrix::nearest(std::size_t count, std::size_t scattered) const {
-  paths::Graph graph(points_);
+graph::Graph CheckedMatrix::nearest(std::size_t count, std::size_t scattered) const {
+  graph::Graph graph(points_);
   const auto fill = [&](const auto* distances, std::uint32_t row) {
-    std::vector<paths::Arc>& arcs = graph[row];
+    std::vector<graph::Arc>& arcs = graph[row];
     double limit = max_embedded_distance;
     for (std::uint32_t column = 0; column < points_; ++column) {
       if (const double distance = distances[column]; distance < limit && column != row) {
-        arcs.insert(std::ranges::upper_bound(arcs, distance, {}, &paths::Arc::length),
+        arcs.insert(std::ranges::upper_bound(arcs, distance, {}, &graph::Arc::length),
                     {column, distance});
         if (arcs.size() >= count) {
           arcs.resize(count);

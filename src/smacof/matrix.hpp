@@ -8,7 +8,7 @@
 
 #include "cityties/smacof.hpp"
 #include "common/smacof.hpp"
-#include "paths/graph.hpp"
+#include "graph/graph.hpp"
 
 namespace cityties {
 
@@ -34,17 +34,17 @@ class CheckedMatrix {
   [[nodiscard]] std::vector<WeightedPair> weighted_pairs() const;
 
   /// Weighted pairs that join the first point to all those it can reach, without a cycle.
-  [[nodiscard]] std::vector<paths::Edge> spanning_tree() const;
+  [[nodiscard]] std::vector<graph::Edge> spanning_tree() const;
 
   /// [point]: its nearest known others in order, and then `scattered` of the rest.
-  [[nodiscard]] paths::Graph nearest(std::size_t count, std::size_t scattered = 0) const;
+  [[nodiscard]] graph::Graph nearest(std::size_t count, std::size_t scattered = 0) const;
 
  private:
   /// The weight is 0 where the distance is not known.
   [[nodiscard]] WeightedPair pair(std::uint32_t first, std::uint32_t second) const;
 
   template <class Real>
-  void survey(DensePairs<Real> pairs);
+  void statistics(DensePairs<Real> pairs);
 
   int threads_;
   std::uint32_t points_;

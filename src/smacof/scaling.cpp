@@ -6,10 +6,11 @@
 #include "core/algebra.hpp"
 #include "core/parallel.hpp"
 #include "core/resources.hpp"
-#include "core/shuffle.hpp"
 #include "cpu/majorizer.hpp"
-#include "paths/all_distances.hpp"
-#include "paths/components.hpp"
+#include "graph/all_distances.hpp"
+#include "graph/components.hpp"
+#include "statistics/averages.hpp"
+#include "statistics/shuffle.hpp"
 
 namespace cityties {
 namespace {
@@ -37,7 +38,7 @@ class KrylovSpace {
     majorizer_.multiply_squares(fresh, product);
     for (std::size_t k = 0; k < basis_.size() - first; ++k) {
       Vector& image = images_.emplace_back(points_);
-      add_share(-0.5, std::span(product).subspan(k * points_, points_), image);
+      add_scaled(-0.5, std::span(product).subspan(k * points_, points_), image);
       centre(image);
       for (std::size_t other = 0; other < images_.size(); ++other) {
         projected_.push_back(dot(basis_[other], image));
@@ -65,16 +66,16 @@ class KrylovSpace {
       Vector vector(points_);
       Vector residual(points_);
       for (std::size_t i = 0; i < size; ++i) {
-        add_share(pairs.vectors[k * size + i], basis_[i], vector);
-        add_share(pairs.vectors[k * size + i], images_[i], residual);
+        add_scaled(pairs.vectors[k * size + i], basis_[i], vector);
+        add_scaled(pairs.vectors[k * size + i], images_[i], residual);
       }
-      add_share(-pairs.values[k], vector, residual);
+      add_scaled(-pairs.values[k], vector, residual);
       estimate.error =
           std::max(estimate.error, std::sqrt(dot(residual, residual)) / pairs.values[0]);
       // The farthest point is put on the positive side.
       const double farthest = std::ranges::max(vector, {}, [](double x) { return std::abs(x); });
-      add_share(std::copysign(std::sqrt(pairs.values[k]), farthest), vector,
-                std::span(estimate.axes).subspan(k * points_, points_));
+      add_scaled(std::copysign(std::sqrt(pairs.values[k]), farthest), vector,
+                 std::span(estimate.axes).subspan(k * points_, points_));
     }
     return estimate;
   }
@@ -95,11 +96,11 @@ class KrylovSpace {
     for (int pass = 0; pass < 2; ++pass) {  // the second removes the first's rounding
       centre(vector);
       for (const Vector& other : basis_) {
-        add_share(-dot(other, vector), other, vector);
+        add_scaled(-dot(other, vector), other, vector);
       }
     }
     if (const double after = dot(vector, vector); after > 1e-24 * before) {
-      add_share(1 / std::sqrt(after), vector, basis_.emplace_back(points_));
+      add_scaled(1 / std::sqrt(after), vector, basis_.emplace_back(points_));
     } else {
       add_to_basis(random_vector());
     }
@@ -115,10 +116,10 @@ class KrylovSpace {
   Vector projected_;
 };
 
-Axes scale_component(const Context& context, const paths::Graph& graph, std::size_t dimensions) {
+Axes scale_component(const Context& context, const graph::Graph& graph, std::size_t dimensions) {
   constexpr std::size_t search_budget = 200'000'000;
   std::size_t search_cost = 0;
-  for (const std::vector<paths::Arc>& arcs : graph) {
+  for (const std::vector<graph::Arc>& arcs : graph) {
     search_cost += 8 + arcs.size();
   }
   const std::vector<std::uint32_t> landmarks =
@@ -126,7 +127,7 @@ Axes scale_component(const Context& context, const paths::Graph& graph, std::siz
   require_memory(context, 8.0 * landmarks.size() * graph.size(), "Classical scaling");
   std::vector<float> distances(landmarks.size() * graph.size());
   const int threads = graph.size() > 100 ? thread_count(context) : 1;
-  std::vector<paths::AllDistances> searches(threads, paths::AllDistances(graph));
+  std::vector<graph::AllDistances> searches(threads, graph::AllDistances(graph));
   parallel_for(threads, landmarks.size(), [&](std::size_t landmark, std::size_t thread) {
     std::ranges::copy(searches[thread].from(landmarks[landmark]),
                       &distances[landmark * graph.size()]);
@@ -217,13 +218,13 @@ Axes landmark_scaling(const Context& context, std::span<const std::uint32_t> lan
   return axes;
 }
 
-Axes geodesic_scaling(const Context& context, const paths::Graph& graph, std::size_t dimensions) {
-  const paths::Components components = paths::connected_components(graph);
+Axes geodesic_scaling(const Context& context, const graph::Graph& graph, std::size_t dimensions) {
+  const graph::Components components = graph::connected_components(graph);
   Axes axes(dimensions * graph.size());
   for (std::size_t component = 0; component < components.members.size(); ++component) {
     const std::vector<std::uint32_t>& members = components.members[component];
     const Axes part =
-        scale_component(context, paths::subgraph(graph, components, component), dimensions);
+        scale_component(context, graph::subgraph(graph, components, component), dimensions);
     for (std::size_t i = 0; i < part.size(); ++i) {
       axes[i / members.size() * graph.size() + members[i % members.size()]] = part[i];
     }

@@ -11,7 +11,7 @@
 
 #include "cityties/context.hpp"
 #include "common/smacof.hpp"
-#include "paths/graph.hpp"
+#include "graph/graph.hpp"
 
 namespace cityties {
 
@@ -35,6 +35,6 @@ Axes landmark_scaling(const Context& context, std::span<const std::uint32_t> lan
 
 /// Of shortest paths in an undirected graph, each component about the origin. It is exact up to
 /// some 3,500 nodes, and takes fewer landmarks as the graph grows.
-Axes geodesic_scaling(const Context& context, const paths::Graph& graph, std::size_t dimensions);
+Axes geodesic_scaling(const Context& context, const graph::Graph& graph, std::size_t dimensions);
 
 }  // namespace cityties

@@ -10,7 +10,7 @@
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
 #include "cpu/majorizer.hpp"
-#include "paths/components.hpp"
+#include "graph/components.hpp"
 #include "smacof/descent.hpp"
 #include "smacof/matrix.hpp"
 
@@ -119,7 +119,7 @@ void add_stresses(std::vector<double> part, std::vector<double>& total) {
   const std::size_t steps = std::max(part.size(), total.size());
   part.resize(steps, part.back());
   total.resize(steps, total.back());
-  add_share(1, part, total);
+  add_scaled(1, part, total);
 }
 
 double relative_stress(double stress, double weighted_squares) {
@@ -128,14 +128,14 @@ double relative_stress(double stress, double weighted_squares) {
 
 /// Shortest paths over each point's nearest and a few far others stand in for missing distances.
 Axes start_with_gaps(const Context& context, const CheckedMatrix& matrix,
-                     std::vector<paths::Edge> edges, std::size_t dimensions) {
-  const paths::Graph nearest = matrix.nearest(16, 16);
+                     std::vector<graph::Edge> edges, std::size_t dimensions) {
+  const graph::Graph nearest = matrix.nearest(16, 16);
   for (std::uint32_t point = 0; point < nearest.size(); ++point) {
-    for (const paths::Arc arc : nearest[point]) {
+    for (const graph::Arc arc : nearest[point]) {
       edges.push_back({point, arc.node, arc.length});
     }
   }
-  return geodesic_scaling(context, paths::make_undirected(nearest.size(), edges), dimensions);
+  return geodesic_scaling(context, graph::make_undirected(nearest.size(), edges), dimensions);
 }
 
 }  // namespace
@@ -166,11 +166,11 @@ Embedding smacof(const Context& context, const DistanceList& list, const SmacofO
   require_memory(context, 400.0 * list.pairs.size() + 150.0 * list.points * dimensions,
                  "Embedding");
   const std::vector<WeightedPair> pairs = distinct_pairs(list);
-  const auto edges = collect<paths::Edge>(pairs, [](const WeightedPair& pair) {
-    return paths::Edge{pair.first, pair.second, pair.distance};
+  const auto edges = collect<graph::Edge>(pairs, [](const WeightedPair& pair) {
+    return graph::Edge{pair.first, pair.second, pair.distance};
   });
-  const paths::Graph graph = paths::make_undirected(list.points, edges);
-  const paths::Components components = paths::connected_components(graph);
+  const graph::Graph graph = graph::make_undirected(list.points, edges);
+  const graph::Components components = graph::connected_components(graph);
   std::vector<std::vector<WeightedPair>> pairs_in(components.members.size());
   for (const WeightedPair& pair : pairs) {
     pairs_in[components.of[pair.first]].push_back({components.position[pair.first],
@@ -219,7 +219,7 @@ Embedding smacof(const Context& context, const CheckedMatrix& matrix,
   constexpr double sparse_density = 0.1;
   const SmacofJob job = matrix.job(options.dimensions);
   check_options(options, job.points);
-  std::vector<paths::Edge> tree = matrix.spanning_tree();
+  std::vector<graph::Edge> tree = matrix.spanning_tree();
   if (tree.size() + 1 < job.points || matrix.density() < sparse_density) {
     SmacofOptions started = options;
     if (options.start.empty() && matrix.has_every_distance()) {

@@ -10,12 +10,13 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
-#include "manifold/neighbours.hpp"
-#include "manifold/voronoi.hpp"
-#include "paths/all_distances.hpp"
+#include "geometry/places.hpp"
+#include "geometry/voronoi.hpp"
+#include "graph/all_distances.hpp"
+#include "graph/neighbours.hpp"
+#include "manifold/flow_network.hpp"
 #include "smacof/scaling.hpp"
 #include "spread/isotropy.hpp"
-#include "travel/geometry.hpp"
 
 namespace cityties {
 namespace {
@@ -44,8 +45,8 @@ void check_outbreak(const Outbreak& outbreak) {
   }
 }
 
-paths::Graph adjacency_of(const Outbreak& outbreak, std::span<const PlanePoint> map) {
-  std::vector<paths::Edge> edges;
+graph::Graph adjacency_of(const Outbreak& outbreak, std::span<const PlanePoint> map) {
+  std::vector<graph::Edge> edges;
   for (const Flow pair : outbreak.adjacent) {
     edges.push_back({pair.origin, pair.destination, 1});
   }
@@ -58,13 +59,13 @@ paths::Graph adjacency_of(const Outbreak& outbreak, std::span<const PlanePoint> 
       ++node;
     }
   }
-  return paths::make_undirected(map.size(), edges);
+  return graph::make_undirected(map.size(), edges);
 }
 
 class Isomap {
  public:
   /// `flows` are in the unit of b.
-  Isomap(const Context& context, paths::Graph adjacency, std::uint32_t origin,
+  Isomap(const Context& context, graph::Graph adjacency, std::uint32_t origin,
          std::vector<double> flows)
       : adjacency_(std::move(adjacency)),
         origin_(origin),
@@ -72,7 +73,7 @@ class Isomap {
         landmarks_(
             choose_landmarks(flows_.size(), std::max<std::size_t>(100, 2'000'000 / flows_.size()))),
         hops_(landmarks_.size() * flows_.size()) {
-    std::vector searches(thread_count(context), paths::AllDistances(adjacency_));
+    std::vector searches(thread_count(context), graph::AllDistances(adjacency_));
     parallel_for(thread_count(context), landmarks_.size(), [&](std::size_t i, std::size_t thread) {
       std::ranges::copy(searches[thread].from(landmarks_[i]), &hops_[i * flows_.size()]);
     });
@@ -92,9 +93,9 @@ class Isomap {
     const std::vector<double> strength = strengths(setting.b);
     const double largest = std::ranges::max(strength);
     const double hop = distance(setting.b, largest);
-    paths::Graph graph = adjacency_;
-    for (std::vector<paths::Arc>& arcs : graph) {
-      for (paths::Arc& arc : arcs) {
+    graph::Graph graph = adjacency_;
+    for (std::vector<graph::Arc>& arcs : graph) {
+      for (graph::Arc& arc : arcs) {
         arc.length = hop;
       }
     }
@@ -105,7 +106,7 @@ class Isomap {
       }
     }
     const auto to_origin =
-        collect<float>(paths::AllDistances(graph).from(origin_), std::identity());
+        collect<float>(graph::AllDistances(graph).from(origin_), std::identity());
     if (std::isinf(std::ranges::max(to_origin))) {
       return {};
     }
@@ -133,13 +134,13 @@ class Isomap {
   [[nodiscard]] std::vector<double> strengths(double b) const {
     std::vector<double> strength = flows_;
     strength[origin_] = b;
-    for (const paths::Arc arc : adjacency_[origin_]) {
+    for (const graph::Arc arc : adjacency_[origin_]) {
       strength[arc.node] += b;
     }
     return strength;
   }
 
-  paths::Graph adjacency_;
+  graph::Graph adjacency_;
   std::uint32_t origin_;
   std::vector<double> flows_;
   std::vector<std::uint32_t> landmarks_;

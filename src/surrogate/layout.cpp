@@ -5,10 +5,11 @@
 #include "cityties/simulate.hpp"
 #include "cityties/surrogate.hpp"
 #include "common/homes.hpp"
-#include "core/device.hpp"
 #include "core/quantity.hpp"
 #include "core/refuse.hpp"
+#include "core/vectors.hpp"
 #include "cuda/gpu.hpp"
+#include "runtime/device.hpp"
 
 namespace cityties {
 namespace {
@@ -96,14 +97,24 @@ Places draw_city(const Context& context, std::span<const Settlement> layout, std
     part.weight /= total;
   }
 
-  std::vector<Offset> homes(people);
-  if (choose_device(context, {.one_core = 5e-8 * static_cast<double>(people)}) == Device::gpu) {
-    homes = cuda::draw_homes(parts, people, seed);
-  } else {
-    for (std::uint32_t person = 0; person < people; ++person) {
-      homes[person] = draw_home(parts.data(), parts.size(), seed, person);
-    }
-  }
+  const auto draw_on_cpu = [&](std::size_t count) {
+    return collect<Offset>(indices_below(count), [&](std::uint32_t person) {
+      return draw_home(parts.data(), parts.size(), seed, person);
+    });
+  };
+  const DeviceChoice choice =
+      choose_device(context, {.one_core_seconds = 5e-8 * static_cast<double>(people)});
+  const std::vector<Offset> homes =
+      choice.is_gpu() ? cuda::draw_homes(parts, people, seed) : draw_on_cpu(people);
+  const auto agrees_on_first = [&](std::size_t count) {
+    return std::ranges::equal(std::span(homes).first(count), draw_on_cpu(count),
+                              [](Offset one, Offset other) {
+                                return one.east == other.east && one.north == other.north;
+                              });
+  };
+  choice.check_sample([&] { return agrees_on_first(std::min<std::size_t>(homes.size(), 256)); });
+  choice.check_all([&] { return agrees_on_first(homes.size()); });
+
   Places places{.coordinates = Coordinates::metres};
   std::ranges::transform(homes, std::back_inserter(places.x), &Offset::east);
   std::ranges::transform(homes, std::back_inserter(places.y), &Offset::north);

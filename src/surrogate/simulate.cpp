@@ -4,12 +4,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/device.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "cpu/ranker.hpp"
 #include "cpu/walk.hpp"
 #include "cuda/gpu.hpp"
+#include "runtime/device.hpp"
 #include "ties/backend.hpp"
 #include "ties/plan.hpp"
 
@@ -31,13 +31,13 @@ WalkJob number_people(std::span<const double> population, const SimulationOption
     job.zones.insert(job.zones.end(), static_cast<std::size_t>(population[zone]), zone);
     job.first_people.push_back(static_cast<std::uint32_t>(job.zones.size()));
   }
-  job.near_places = static_cast<std::uint32_t>(std::ceil(1.5 * std::sqrt(total)));
-  job.near_capacity = std::min(job.people(), 16 * job.near_places);
+  job.near_positions = static_cast<std::uint32_t>(std::ceil(1.5 * std::sqrt(total)));
+  job.near_capacity = std::min(job.people(), 16 * job.near_positions);
   return job;
 }
 
-SimulatedAttribute play(const Context& context, Walker& walker, const WalkJob& job,
-                        std::uint32_t replicates, Range origins) {
+SimulatedAttribute run_replicates(const Context& context, Walker& walker, const WalkJob& job,
+                                  std::uint32_t replicates, Range origins) {
   SimulatedAttribute result{.ties = {.totals = std::vector<std::uint64_t>(replicates)},
                             .out_degrees = std::vector<std::uint64_t>(job.people()),
                             .in_degrees = std::vector<std::uint64_t>(job.people())};
@@ -46,7 +46,7 @@ SimulatedAttribute play(const Context& context, Walker& walker, const WalkJob& j
     walker.start(batch);
     // Rounds of a few billion steps, so that progress can be told.
     const double walks = 1.0 * job.people() * batch.size();
-    const double rounds = 1 + walks * job.near_places / 1e9;
+    const double rounds = 1 + walks * job.near_positions / 1e9;
     const auto round_rows =
         std::max<std::uint32_t>(thread_count(context), std::ceil(origins.size() / rounds));
     for (Range round{0, origins.begin}; round.end < origins.end;) {
@@ -72,10 +72,10 @@ bool agree(const SimulatedAttribute& one, const SimulatedAttribute& other) {
 }
 
 SimulatedAttribute simulate_attribute(const Context& context, const TravelSource& source,
-                                      const Crowd& crowd, WalkJob& job, Duration budget,
+                                      const PopulationRoles& roles, WalkJob& job, Duration budget,
                                       std::uint32_t replicates, Device& device) {
   const Plan plan =
-      make_plan(source.scale(), crowd, {.value = GroupValue::rank, .valued = {&budget, 1}});
+      make_plan(source.scale(), roles, {.value = GroupValue::rank, .valued = {&budget, 1}});
   job.ranking = &plan.job;
   const SourceCosts costs = source.costs();
   const double people = job.people();
@@ -86,25 +86,25 @@ SimulatedAttribute simulate_attribute(const Context& context, const TravelSource
   const auto on_cpu =
       cpu::make_walker(job, [&] { return source.reader(); }, fitted.threads, fitted.memory_bytes);
 
-  JobSeconds seconds = estimate_seconds(costs, plan);
-  const double steps = people * replicates * (job.near_places + 100);
-  seconds.one_core += 1e-9 * steps;
-  seconds.gpu += 1e-11 * steps;
-  device = choose_device(fitted, seconds);
+  JobEstimate estimate = estimate_ranking(costs, plan);
+  const double steps = people * replicates * (job.near_positions + 100);
+  estimate.one_core_seconds += 1e-9 * steps;
+  estimate.gpu_seconds += 1e-11 * steps;
+  const DeviceChoice choice = choose_device(fitted, estimate);
+  device = choice.device();
   const Range everybody{0, source.zones()};
-  if (device == Device::cpu) {
-    return play(context, *on_cpu, job, replicates, everybody);
+  if (!choice.is_gpu()) {
+    return run_replicates(context, *on_cpu, job, replicates, everybody);
   }
   const auto on_gpu = cuda::make_walker(job, source.device_rows(fitted));
-  const Range trial = trial_origins(plan.job);
-  if (context.device == Device::automatic &&
-      !agree(play({}, *on_gpu, job, 1, trial), play({}, *on_cpu, job, 1, trial))) {
-    refuse_disagreement();
-  }
-  SimulatedAttribute result = play(context, *on_gpu, job, replicates, everybody);
-  if (context.verify && !agree(result, play(context, *on_cpu, job, replicates, everybody))) {
-    refuse_disagreement();
-  }
+  choice.check_sample([&] {
+    const Range sample = sample_origins(source.zones());
+    return agree(run_replicates({}, *on_gpu, job, 1, sample),
+                 run_replicates({}, *on_cpu, job, 1, sample));
+  });
+  SimulatedAttribute result = run_replicates(context, *on_gpu, job, replicates, everybody);
+  choice.check_all(
+      [&] { return agree(result, run_replicates(context, *on_cpu, job, replicates, everybody)); });
   return result;
 }
 
@@ -134,7 +134,7 @@ Simulation simulate(const Context& context, const TravelTimes& times,
     refuse("A simulation takes 1 to {} replicates, and at most {} budgets.", max_replicates,
            max_budgets);
   }
-  const Crowd crowd = whole_population(population, times.zones());
+  const PopulationRoles roles = whole_population(population, times.zones());
   WalkJob job = number_people(population, options);
   Context alone = context;
   alone.cluster = nullptr;
@@ -146,7 +146,7 @@ Simulation simulate(const Context& context, const TravelTimes& times,
   for (; job.attribute < options.budgets.size(); ++job.attribute) {
     const Duration budget = options.budgets[job.attribute];
     SimulatedAttribute& attribute = simulation.attributes.emplace_back(simulate_attribute(
-        alone, times.source(), crowd, job, budget, options.replicates, simulation.device));
+        alone, times.source(), roles, job, budget, options.replicates, simulation.device));
     attribute.budget = budget;
     attribute.ties.expected = expected[job.attribute];
     simulation.ties.expected += attribute.ties.expected;

@@ -12,11 +12,11 @@ namespace cityties {
 std::vector<std::vector<double>> count_accessible(const Context& context, const TravelTimes& times,
                                                   std::span<const double> opportunities,
                                                   const TieOptions& options) {
-  Crowd crowd = whole_population(opportunities, times.zones());
-  crowd.selves.assign(times.zones(), 0);
+  PopulationRoles roles = whole_population(opportunities, times.zones());
+  roles.selves.assign(times.zones(), 0);
   Context unsaved = context;
   unsaved.checkpoint_folder.clear();
-  Ties ties = count_crowd_ties(unsaved, times, std::move(crowd),
+  Ties ties = count_ties_among(unsaved, times, std::move(roles),
                                {.budgets = options.budgets,
                                 .cities = options.cities,
                                 .city_count = options.city_count,

@@ -9,14 +9,14 @@
 
 namespace cityties {
 
-Crowd Arrangement::arranged(Crowd crowd, const TieOptions& options) const {
+PopulationRoles Arrangement::arranged(PopulationRoles roles, const TieOptions& options) const {
   for (const std::uint32_t zone : options.buffer_zones) {
-    crowd.seekers[zone] = 0;
+    roles.seekers[zone] = 0;
   }
-  for (std::vector<double>* part : {&crowd.met, &crowd.selves, &crowd.seekers}) {
+  for (std::vector<double>* part : {&roles.met, &roles.selves, &roles.seekers}) {
     *part = pick(*part, order);
   }
-  return crowd;
+  return roles;
 }
 
 Arrangement arrange(const TravelSource& source, const TieOptions& options) {

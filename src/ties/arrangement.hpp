@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cityties/ties.hpp"
-#include "ties/crowd.hpp"
+#include "ties/population_roles.hpp"
 #include "travel/source.hpp"
 
 namespace cityties {
@@ -15,7 +15,7 @@ struct Arrangement {
   std::vector<std::uint32_t> city_starts;
 
   /// The crowd in this order, with no seekers in the options' buffer.
-  [[nodiscard]] Crowd arranged(Crowd crowd, const TieOptions& options) const;
+  [[nodiscard]] PopulationRoles arranged(PopulationRoles roles, const TieOptions& options) const;
 };
 
 Arrangement arrange(const TravelSource& source, const TieOptions& options);

@@ -4,7 +4,7 @@
 
 #include "cityties/context.hpp"
 #include "common/ranking.hpp"
-#include "core/device.hpp"
+#include "runtime/device.hpp"
 #include "ties/plan.hpp"
 #include "travel/source.hpp"
 
@@ -12,7 +12,7 @@ namespace cityties {
 
 /// The device chosen for a plan, ready to rank. The plan and the source must outlive it.
 struct Backend {
-  Device device;
+  DeviceChoice choice;
   std::unique_ptr<Ranker> ranker;
 };
 
@@ -22,10 +22,7 @@ Backend open_backend(const Context& context, const TravelSource& source, const P
                      double other_bytes);
 
 /// For work that costs about as much as that many rankings of each of the plan's rows.
-JobSeconds estimate_seconds(const SourceCosts& costs, const Plan& plan, double rankings = 1);
-
-/// A few rows of the job itself, which meet the very kernels and settings that the rest will.
-Range trial_origins(const RankingJob& job);
+JobEstimate estimate_ranking(const SourceCosts& costs, const Plan& plan, double rankings = 1);
 
 /// Adds all that ranking the source by the plan depends on.
 void identify_job(const Plan& plan, const TravelSource& source, Fingerprint& fingerprint);

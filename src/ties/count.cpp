@@ -4,12 +4,12 @@
 #include <numeric>
 #include <utility>
 
-#include "core/device.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "runtime/device.hpp"
+#include "runtime/pass.hpp"
 #include "ties/arrangement.hpp"
 #include "ties/backend.hpp"
-#include "ties/pass.hpp"
 #include "ties/plan.hpp"
 #include "ties/tally.hpp"
 
@@ -38,14 +38,14 @@ void check_options(const TieOptions& options, std::size_t zones, Incoming incomi
 }
 
 /// `crowd` is in the plan's order, and the results are in the caller's.
-Ties read_tally(const Plan& plan, const Tally& tally, const Crowd& crowd,
+Ties read_tally(const Plan& plan, const Tally& tally, const PopulationRoles& roles,
                 std::span<const std::uint32_t> order, const TieOptions& options) {
   Ties ties;
   const std::vector<std::uint32_t>& starts = plan.job.city_starts;
   for (std::size_t index = 0; index + 1 < starts.size(); ++index) {
     CityTies& city = ties.cities.emplace_back();
-    city.population = std::reduce(crowd.seekers.begin() + starts[index],
-                                  crowd.seekers.begin() + starts[index + 1]);
+    city.population = std::reduce(roles.seekers.begin() + starts[index],
+                                  roles.seekers.begin() + starts[index + 1]);
     ties.population += city.population;
     for (const Duration budget : options.budgets) {
       city.totals.push_back(tally.total(index, plan.limit_of(budget)));
@@ -66,9 +66,9 @@ Ties read_tally(const Plan& plan, const Tally& tally, const Crowd& crowd,
     for (std::uint32_t i = 0; i < order.size(); ++i) {
       const double reachable = tally.reachable(index, i);
       result.reachable[order[i]] = reachable;
-      result.outgoing[order[i]] = crowd.seekers[i] * ties_per_person(reachable);
+      result.outgoing[order[i]] = roles.seekers[i] * ties_per_person(reachable);
       if (band < plan.job.bands.size()) {
-        result.incoming[order[i]] = crowd.met[i] * tally.received(band, i);
+        result.incoming[order[i]] = roles.met[i] * tally.received(band, i);
       }
     }
   }
@@ -84,7 +84,7 @@ std::uint32_t most_rows_per_round(const Plan& plan) {
 
 std::filesystem::path tally_rows(const Context& context, const Plan& plan,
                                  const TravelSource& source, Ranker& ranker, Tally& tally) {
-  std::vector<Heads> reach;
+  std::vector<FixedPeople> reach;
   const auto add_rows = [&](Range origins) {
     reach.resize(origins.size() * plan.job.limits.size());
     ranker.rank(origins, {.reach = reach.data()});
@@ -97,40 +97,37 @@ std::filesystem::path tally_rows(const Context& context, const Plan& plan,
                    .sums = tally.words(),
                    .identify = [&](Fingerprint& print) { identify_job(plan, source, print); },
                    .add_rows = add_rows,
-                   .flush = [&] { ranker.drain_pull(tally.pull()); }});
+                   .flush = [&] { ranker.drain_received(tally.received_sums()); }});
 }
 
-/// Counts again on the CPU. If the CPU made the first count by counting, this one sorts.
-void verify(const Context& context, const TravelSource& source, Plan plan, Device first_device,
-            Tally& first, double other_bytes) {
-  Context on_cpu = context;
-  on_cpu.device = Device::cpu;
-  on_cpu.checkpoint_folder.clear();
+/// Counts again on the CPU and compares. If the CPU made the first tally, the second is made by
+/// sorting, so that one way of ranking checks the other.
+bool recount_agrees(const Context& context, const TravelSource& source, Plan plan,
+                    Device first_device, Tally& first, double other_bytes) {
+  const Context on_cpu = checking_context(context);
   if (first_device == Device::cpu) {
     plan.job.ranking = Ranking::sorting;
   }
   const Backend backend = open_backend(on_cpu, source, plan, other_bytes);
   Tally second(plan);
   tally_rows(on_cpu, plan, source, *backend.ranker, second);
-  if (!std::ranges::equal(first.words(), second.words())) {
-    refuse_disagreement();
-  }
+  return std::ranges::equal(first.words(), second.words());
 }
 
 }  // namespace
 
-Ties count_crowd_ties(const Context& context, const TravelTimes& times, Crowd crowd,
+Ties count_ties_among(const Context& context, const TravelTimes& times, PopulationRoles roles,
                       const TieOptions& options, Incoming incoming) {
   check_options(options, times.zones(), incoming);
   const Arrangement arrangement = arrange(times.source(), options);
   const auto& [order, city_starts] = arrangement;
   const TravelTimes arranged = times.select(order);
-  crowd = arrangement.arranged(std::move(crowd), options);
+  roles = arrangement.arranged(std::move(roles), options);
 
   std::vector<Duration> reached = options.curve;
   reached.insert(reached.end(), options.budgets.begin(), options.budgets.end());
   Plan plan = make_plan(
-      arranged.source().scale(), crowd,
+      arranged.source().scale(), roles,
       {.ranking = options.ranking,
        .valued = incoming == Incoming::count ? options.budgets : std::span<const Duration>(),
        .reached = reached,
@@ -150,12 +147,12 @@ Ties count_crowd_ties(const Context& context, const TravelTimes& times, Crowd cr
       tally_rows(context, plan, arranged.source(), *backend.ranker, tally);
   const Ranking ranking = backend.ranker->ranking();
   backend.ranker.reset();
-  if (context.verify) {
-    verify(context, arranged.source(), plan, backend.device, tally, other_bytes);
-  }
+  const Device device = backend.choice.device();
+  backend.choice.check_all_on_either_device(
+      [&] { return recount_agrees(context, arranged.source(), plan, device, tally, other_bytes); });
 
-  Ties ties = read_tally(plan, tally, crowd, order, options);
-  ties.device = backend.device;
+  Ties ties = read_tally(plan, tally, roles, order, options);
+  ties.device = device;
   ties.ranking = ranking;
   ties.checkpoint = std::move(checkpoint);
   return ties;
@@ -171,7 +168,7 @@ std::vector<double> Ties::curve() const {
 
 Ties count_ties(const Context& context, const TravelTimes& times,
                 std::span<const double> population, const TieOptions& options) {
-  return count_crowd_ties(context, times, whole_population(population, times.zones()), options,
+  return count_ties_among(context, times, whole_population(population, times.zones()), options,
                           Incoming::count);
 }
 

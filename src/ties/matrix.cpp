@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/device.hpp"
 #include "core/resources.hpp"
+#include "runtime/device.hpp"
 #include "ties/backend.hpp"
-#include "ties/crowd.hpp"
 #include "ties/plan.hpp"
+#include "ties/population_roles.hpp"
 
 namespace cityties {
 namespace {
@@ -23,9 +23,20 @@ std::uint32_t rows_per_block(const Context& context, std::uint32_t zones) {
 }
 
 struct Maker {
-  Device device;
+  DeviceChoice choice;
   BlockMaker make;
 };
+
+/// Returns the times of the sample origins in minutes, with infinity where there is no way.
+std::vector<double> sample_minutes(const TravelSource& source, const cuda::RowFiller& fill) {
+  const TimeScale& scale = source.scale();
+  const Range origins = sample_origins(source.zones());
+  std::vector<double> minutes(std::size_t{origins.size()} * source.zones());
+  std::vector<std::byte> rows(size_of(scale.type) * minutes.size());
+  fill(origins, rows.data());
+  scale.to_minutes(rows.data(), scale.largest, minutes);
+  return minutes;
+}
 
 Maker times_maker(const Context& context, const TravelSource& source, Duration budget,
                   double block_bytes) {
@@ -36,13 +47,17 @@ Maker times_maker(const Context& context, const TravelSource& source, Duration b
   const TimeScale& scale = source.scale();
   const double giga_pairs = 1e-9 * source.zones() * source.zones();
   const double download_ns = TravelSource::streaming_ns_per_byte * 4;
-  const Device device = choose_device(context, {.one_core = giga_pairs * costs.cpu_ns,
-                                                .gpu = giga_pairs * (costs.gpu_ns + download_ns)});
+  const DeviceChoice choice =
+      choose_device(context, {.one_core_seconds = giga_pairs * costs.cpu_ns,
+                              .gpu_seconds = giga_pairs * (costs.gpu_ns + download_ns)});
   cuda::RowFiller fill = row_filler(source, thread_count(context));
-  if (device == Device::gpu) {
+  if (choice.is_gpu()) {
+    const cuda::RowFiller on_cpu = std::move(fill);
     fill = [rows = source.device_rows(context)](Range origins, void* destination) {
       cuda::download_rows(*rows, origins, destination);
     };
+    choice.check_sample(
+        [&] { return sample_minutes(source, fill) == sample_minutes(source, on_cpu); });
   }
   const auto make = [fill, &scale, limit = scale.limit_for(budget),
                      buffer = std::vector<std::byte>()](Range origins,
@@ -51,7 +66,7 @@ Maker times_maker(const Context& context, const TravelSource& source, Duration b
     fill(origins, buffer.data());
     scale.to_minutes(buffer.data(), limit, entries);
   };
-  return {.device = device, .make = make};
+  return {.choice = choice, .make = make};
 }
 
 Maker values_maker(const Context& context, const TravelSource& source,
@@ -64,10 +79,10 @@ Maker values_maker(const Context& context, const TravelSource& source,
                 {.value = value, .ranking = options.ranking, .valued = {&options.budget, 1}}));
   const auto backend = std::make_shared<Backend>(open_backend(context, source, *plan, block_bytes));
   const auto make = [plan, backend](Range origins, std::span<double> entries) {
-    std::vector<Heads> reach(origins.size());
+    std::vector<FixedPeople> reach(origins.size());
     backend->ranker->rank(origins, {.reach = reach.data(), .matrix = entries.data()});
   };
-  return {.device = backend->device, .make = make};
+  return {.choice = backend->choice, .make = make};
 }
 
 }  // namespace
@@ -85,34 +100,31 @@ Device compute_matrix(const Context& context, const TravelTimes& times,
                : values_maker(where, source, population, what, block_bytes);
   };
   const Maker maker = make_maker(context, options);
-  Maker verifier{};
-  if (context.verify) {
-    Context on_cpu = context;
-    on_cpu.device = Device::cpu;
-    MatrixOptions again = options;
-    again.ranking = maker.device == Device::cpu ? Ranking::sorting : options.ranking;
-    verifier = make_maker(on_cpu, again);
-  }
+
+  // If the CPU makes the matrix, the check sorts, so that one way of ranking checks the other.
+  MatrixOptions check_options = options;
+  check_options.ranking = maker.choice.is_gpu() ? options.ranking : Ranking::sorting;
+  BlockMaker make_again;
+  const auto block_agrees = [&](Range origins, std::span<const double> block) {
+    if (!make_again) {
+      make_again = make_maker(checking_context(context), check_options).make;
+    }
+    std::vector<double> again(block.size());
+    make_again(origins, again);
+    return std::ranges::equal(std::as_bytes(block), std::as_bytes(std::span(again)));
+  };
 
   std::vector<double> entries;
-  std::vector<double> repeated;
   for (std::uint32_t first = 0; first < zones; first += block_rows) {
     report_progress(context, "Writing the matrix", 1.0 * first / zones);
     const Range origins{first, std::min(zones, first + block_rows)};
     entries.resize(std::size_t{origins.size()} * zones);
     maker.make(origins, entries);
-    if (verifier.make) {
-      repeated.resize(entries.size());
-      verifier.make(origins, repeated);
-      if (!std::ranges::equal(std::as_bytes(std::span(entries)),
-                              std::as_bytes(std::span(repeated)))) {
-        refuse_disagreement();
-      }
-    }
+    maker.choice.check_all_on_either_device([&] { return block_agrees(origins, entries); });
     sink(first, entries);
   }
   report_progress(context, "Writing the matrix", 1);
-  return maker.device;
+  return maker.choice.device();
 }
 
 }  // namespace cityties

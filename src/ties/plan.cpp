@@ -24,12 +24,13 @@ void add_limits(const TimeScale& scale, std::span<const Duration> budgets,
 }
 
 /// Rounds to the nearest, but never rounds somebody down to nobody.
-std::vector<Heads> to_heads(const std::vector<double>& people, double people_per_head) {
-  std::vector<Heads> heads(people.size());
-  std::ranges::transform(people, heads.begin(), [&](double count) {
-    return std::max<Heads>(round_to_pull(count / people_per_head), count > 0 ? 1 : 0);
+std::vector<FixedPeople> to_fixed_people(const std::vector<double>& people,
+                                         double people_per_unit) {
+  std::vector<FixedPeople> fixed_people(people.size());
+  std::ranges::transform(people, fixed_people.begin(), [&](double count) {
+    return std::max<FixedPeople>(round_to_fixed(count / people_per_unit), count > 0 ? 1 : 0);
   });
-  return heads;
+  return fixed_people;
 }
 
 Ranking choose_ranking(const Plan& plan, Ranking asked) {
@@ -50,14 +51,14 @@ double fixed_point_scale(double total) {
   return std::ldexp(1.0, 61 - std::ilogb(std::max(total, 0x1p-500)));
 }
 
-Plan make_plan(const TimeScale& scale, const Crowd& crowd, PlanRequest request) {
+Plan make_plan(const TimeScale& scale, const PopulationRoles& roles, PlanRequest request) {
   Plan plan{.job = {}, .scale = scale};
   RankingJob& job = plan.job;
   job.type = scale.type;
   job.value = request.value;
   job.city_starts = std::move(request.city_starts);
   if (job.city_starts.empty()) {
-    job.city_starts = {0, static_cast<std::uint32_t>(crowd.met.size())};
+    job.city_starts = {0, static_cast<std::uint32_t>(roles.met.size())};
   }
   add_limits(scale, request.valued, job.bands);
   job.limits = job.bands;
@@ -65,17 +66,17 @@ Plan make_plan(const TimeScale& scale, const Crowd& crowd, PlanRequest request) 
   job.ranking = choose_ranking(plan, request.ranking);
 
   // Whole people are counted as they are, which lets a GPU use its faster 32-bit atomics.
-  if (!std::ranges::all_of(crowd.met, [](double people) { return people == std::floor(people); })) {
-    job.people_per_head = 1 / fixed_point_scale(std::reduce(crowd.met.begin(), crowd.met.end()));
+  if (!std::ranges::all_of(roles.met, [](double people) { return people == std::floor(people); })) {
+    job.people_per_unit = 1 / fixed_point_scale(std::reduce(roles.met.begin(), roles.met.end()));
   }
-  job.heads = to_heads(crowd.met, job.people_per_head);
-  job.selves = to_heads(crowd.selves, job.people_per_head);
+  job.fixed_people = to_fixed_people(roles.met, job.people_per_unit);
+  job.selves = to_fixed_people(roles.selves, job.people_per_unit);
 
   // No probability reaches 1, so nobody receives more ties than there are seekers.
-  plan.pull_per_tie = fixed_point_scale(std::reduce(crowd.seekers.begin(), crowd.seekers.end()));
-  job.seekers = crowd.seekers;
+  plan.units_per_tie = fixed_point_scale(std::reduce(roles.seekers.begin(), roles.seekers.end()));
+  job.seekers = roles.seekers;
   for (double& seekers : job.seekers) {
-    seekers *= plan.pull_per_tie;
+    seekers *= plan.units_per_tie;
   }
   return plan;
 }

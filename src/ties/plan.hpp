@@ -9,13 +9,13 @@
 
 #include "cityties/duration.hpp"
 #include "common/ranking.hpp"
-#include "ties/crowd.hpp"
+#include "ties/population_roles.hpp"
 #include "travel/time_scale.hpp"
 
 namespace cityties {
 
 struct PlanRequest {
-  GroupValue value = GroupValue::pull;
+  GroupValue value = GroupValue::received;
   Ranking ranking = Ranking::automatic;
   /// Budgets within which groups get values.
   std::span<const Duration> valued{};
@@ -28,8 +28,8 @@ struct PlanRequest {
 struct Plan {
   RankingJob job;
   TimeScale scale;
-  /// A power of two: a Pull of this much is one tie.
-  double pull_per_tie = 1;
+  /// A power of two: a FixedTies of this much is one tie.
+  double units_per_tie = 1;
   /// The limits, by index, at which each zone's reach is kept.
   std::vector<std::size_t> kept_limits{};
 
@@ -41,7 +41,7 @@ struct Plan {
   [[nodiscard]] double pairs() const;
 };
 
-Plan make_plan(const TimeScale& scale, const Crowd& crowd, PlanRequest request);
+Plan make_plan(const TimeScale& scale, const PopulationRoles& roles, PlanRequest request);
 
 /// The largest power of two that `total` can be multiplied by and stay under 2^62.
 double fixed_point_scale(double total);

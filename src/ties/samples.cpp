@@ -20,7 +20,7 @@ Ties estimate_unbiased(const Context& context, const TravelTimes& times, double 
   const std::size_t points = times.zones();
   const std::vector<double> met(points, (population - 1) / static_cast<double>(points - 1));
   const std::vector<double> seekers(points, population / static_cast<double>(points));
-  return count_crowd_ties(context, times, {.met = met, .selves = met, .seekers = seekers}, options,
+  return count_ties_among(context, times, {.met = met, .selves = met, .seekers = seekers}, options,
                           Incoming::count);
 }
 
@@ -77,7 +77,7 @@ Ties estimate_as_paper(const Context& context, const TravelTimes& times, double 
   all.budgets.insert(all.budgets.end(), options.curve.begin(), options.curve.end());
   const std::vector<double> ones(times.zones(), 1);
   const Ties sample =
-      count_crowd_ties(context, times, whole_population(ones, ones.size()), all, Incoming::skip);
+      count_ties_among(context, times, whole_population(ones, ones.size()), all, Incoming::skip);
 
   Ties ties{.device = sample.device,
             .ranking = sample.ranking,

@@ -39,24 +39,24 @@ Tally::Tally(const Plan& plan)
       reach_start_(plan.job.bands.size() * plan.job.zones()),
       totals_start_(reach_start_ + plan.kept_limits.size() * plan.job.zones()) {}
 
-void Tally::add_rows(int threads, Range origins, std::span<const Heads> reach) {
+void Tally::add_rows(int threads, Range origins, std::span<const FixedPeople> reach) {
   const RankingJob& job = plan_.job;
   const std::size_t limits = job.limits.size();
   const std::size_t chunk_rows = std::max<std::size_t>(64, 8192 / limits);
-  parallel_chunks(threads, origins.size(), chunk_rows,
-                  [&](std::uint32_t begin, std::uint32_t end, std::size_t /*thread*/) {
-                    for (std::size_t kept = 0; kept < plan_.kept_limits.size(); ++kept) {
-                      Heads* zones = &words_[reach_start_ + kept * job.zones() + origins.begin];
-                      for (std::size_t row = begin; row < end; ++row) {
-                        zones[row] = reach[row * limits + plan_.kept_limits[kept]];
-                      }
-                    }
-                    add_totals({origins.begin + begin, origins.begin + end},
-                               &reach[begin * limits]);
-                  });
+  parallel_chunks(
+      threads, origins.size(), chunk_rows,
+      [&](std::uint32_t begin, std::uint32_t end, std::size_t /*thread*/) {
+        for (std::size_t kept = 0; kept < plan_.kept_limits.size(); ++kept) {
+          FixedPeople* zones = &words_[reach_start_ + kept * job.zones() + origins.begin];
+          for (std::size_t row = begin; row < end; ++row) {
+            zones[row] = reach[row * limits + plan_.kept_limits[kept]];
+          }
+        }
+        add_totals({origins.begin + begin, origins.begin + end}, &reach[begin * limits]);
+      });
 }
 
-void Tally::add_totals(Range origins, const Heads* reach) {
+void Tally::add_totals(Range origins, const FixedPeople* reach) {
   const RankingJob& job = plan_.job;
   const std::size_t limits = job.limits.size();
   std::vector<std::uint64_t> sums(2 * limits);
@@ -70,7 +70,7 @@ void Tally::add_totals(Range origins, const Heads* reach) {
     for (std::size_t limit = 0; limit < limits; ++limit) {
       if (limit == 0 || reach[limit] != reach[limit - 1]) {
         const double ties = job.seekers[origin] / most_ties_per_person *
-                            ties_per_person(to_people(reach[limit], job.people_per_head));
+                            ties_per_person(to_people(reach[limit], job.people_per_unit));
         whole = static_cast<std::int64_t>(ties);
         fraction = static_cast<std::int64_t>((ties - static_cast<double>(whole)) * fraction_scale);
       }
@@ -89,21 +89,21 @@ void Tally::add_totals(Range origins, const Heads* reach) {
 
 double Tally::reachable(std::size_t kept, std::uint32_t zone) const {
   return to_people(words_[reach_start_ + kept * plan_.job.zones() + zone],
-                   plan_.job.people_per_head);
+                   plan_.job.people_per_unit);
 }
 
 double Tally::received(std::size_t band, std::uint32_t zone) const {
-  Pull pull = 0;
+  FixedTies sum = 0;
   for (std::size_t nearer = 0; nearer <= band; ++nearer) {
-    pull += words_[nearer * plan_.job.zones() + zone];
+    sum += words_[nearer * plan_.job.zones() + zone];
   }
-  return static_cast<double>(pull) / plan_.pull_per_tie;
+  return static_cast<double>(sum) / plan_.units_per_tie;
 }
 
 double Tally::total(std::size_t city, std::size_t limit) const {
   const std::uint64_t* sum = &words_[totals_start_ + 2 * (city * plan_.job.limits.size() + limit)];
   const double scaled = static_cast<double>(sum[0]) + static_cast<double>(sum[1]) / fraction_scale;
-  return scaled * most_ties_per_person / plan_.pull_per_tie;
+  return scaled * most_ties_per_person / plan_.units_per_tie;
 }
 
 }  // namespace cityties

@@ -22,10 +22,12 @@ class Tally {
   static std::size_t words_needed(const Plan& plan);
 
   /// Takes in reach[origin][limit], as a ranker gave it.
-  void add_rows(int threads, Range origins, std::span<const Heads> reach);
+  void add_rows(int threads, Range origins, std::span<const FixedPeople> reach);
 
   /// [band][zone]
-  [[nodiscard]] std::span<Pull> pull() { return std::span(words_).first(reach_start_); }
+  [[nodiscard]] std::span<FixedTies> received_sums() {
+    return std::span(words_).first(reach_start_);
+  }
   [[nodiscard]] std::span<std::uint64_t> words() { return words_; }
 
   /// The others in reach of a zone, at the `kept`th kept limit.
@@ -37,7 +39,7 @@ class Tally {
   [[nodiscard]] double total(std::size_t city, std::size_t limit) const;
 
  private:
-  void add_totals(Range origins, const Heads* reach);
+  void add_totals(Range origins, const FixedPeople* reach);
 
   const Plan& plan_;
   /// The pull, then reach[kept][zone], then totals[city][limit] as a whole and a fractional word.

@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <utility>
 
-#include "core/device.hpp"
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "runtime/device.hpp"
 #include "travel/selection.hpp"
 
 namespace cityties {

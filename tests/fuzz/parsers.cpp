@@ -15,7 +15,7 @@
 #include "core/resources.hpp"
 #include "io/formats/npy.hpp"
 #include "io/readers/calendar.hpp"
-#include "ties/checkpoint.hpp"
+#include "runtime/checkpoint.hpp"
 
 namespace cityties::test {
 namespace {

@@ -10,9 +10,9 @@
 
 #include "core/vectors.hpp"
 #include "cpu/repulsion.hpp"
+#include "geometry/voronoi.hpp"
 #include "locate/cartogram.hpp"
 #include "locate/timed_search.hpp"
-#include "manifold/voronoi.hpp"
 #include "support/expect.hpp"
 
 namespace cityties::test {

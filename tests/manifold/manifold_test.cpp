@@ -6,9 +6,9 @@
 #include <random>
 #include <tuple>
 
-#include "manifold/neighbours.hpp"
+#include "graph/neighbours.hpp"
+#include "graph/triangles.hpp"
 #include "manifold/tcie.hpp"
-#include "manifold/triangles.hpp"
 #include "reference/smacof.hpp"
 #include "support/expect.hpp"
 

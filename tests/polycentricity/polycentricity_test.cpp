@@ -5,6 +5,7 @@
 
 #include "common/mixture.hpp"
 #include "core/vectors.hpp"
+#include "statistics/averages.hpp"
 #include "support/expect.hpp"
 
 namespace cityties::test {

@@ -40,7 +40,7 @@ TEST_P(TieProperties, ScalingTheTimesWithTheBudgetChangesNothing) {
   for (City city : some_cities()) {
     const BudgetTies before = ties_of(context, city);
     for (std::vector<double>& row : city.minutes) {
-      add_share(6, std::vector(row), row);
+      add_scaled(6, std::vector(row), row);
     }
     EXPECT_TRUE(are_close(ties_of(context, city, 350min).incoming, before.incoming, 1e-12));
   }

@@ -37,7 +37,7 @@ TEST(FixedPoint, RoundsAsTheLibraryDoes) {
   std::uniform_real_distribution<double> exponent(-3, 62.9);
   for (int trial = 0; trial < 20'000; ++trial) {
     const double value = std::exp2(exponent(random));
-    ASSERT_EQ(round_to_pull(value), static_cast<Pull>(std::llrint(value))) << value;
+    ASSERT_EQ(round_to_fixed(value), static_cast<FixedTies>(std::llrint(value))) << value;
   }
 }
 

@@ -8,7 +8,7 @@
 #include <map>
 #include <numbers>
 
-#include "common/philox.hpp"
+#include "statistics/philox.hpp"
 
 namespace cityties::cli {
 namespace {

@@ -9,7 +9,6 @@
 #include <system_error>
 #include <utility>
 
-#include "core/device.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
 #include "io/formats/gis.hpp"
@@ -17,6 +16,7 @@
 #include "io/output/geojson_writer.hpp"
 #include "io/output/parquet_writer.hpp"
 #include "report/sections.hpp"
+#include "runtime/device.hpp"
 
 namespace cityties::cli {
 namespace {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/polygons.hpp"
 #include "io/output/csv_writer.hpp"
 
 namespace cityties::io {
@@ -17,21 +18,6 @@ std::string json_text(const std::string& text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-/// Positive if the ring runs anticlockwise.
-double twice_signed_area(const Ring& ring, Coordinates coordinates) {
-  // A ring may lie across the 180th meridian.
-  const auto east_of_start = [&](const auto& point) {
-    const double east = point[0] - ring[0][0];
-    return coordinates == Coordinates::degrees ? std::remainder(east, 360) : east;
-  };
-  double sum = 0;
-  for (std::size_t i = 1; i + 1 < ring.size(); ++i) {
-    sum += east_of_start(ring[i]) * (ring[i + 1][1] - ring[0][1]) -
-           east_of_start(ring[i + 1]) * (ring[i][1] - ring[0][1]);
-  }
-  return sum;
-}
-
 /// RFC 7946 wants rings closed, outer ones anticlockwise and holes clockwise.
 Outline wound_rightly(Outline outline, Coordinates coordinates) {
   for (Polygon& polygon : outline) {
@@ -40,7 +26,8 @@ Outline wound_rightly(Outline outline, Coordinates coordinates) {
       if (ring.front() != ring.back()) {
         ring.push_back(ring.front());
       }
-      if ((twice_signed_area(ring, coordinates) < 0) == (&ring == polygon.data())) {
+      const bool is_clockwise = signed_area(offsets_from(ring.front(), ring, coordinates)) < 0;
+      if (is_clockwise == (&ring == polygon.data())) {
         std::ranges::reverse(ring);
       }
     }

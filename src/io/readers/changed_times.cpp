@@ -11,6 +11,7 @@
 #include "core/vectors.hpp"
 #include "io/formats/names.hpp"
 #include "io/readers/matrix_checks.hpp"
+#include "statistics/averages.hpp"
 #include "travel/single_rows.hpp"
 
 namespace cityties {

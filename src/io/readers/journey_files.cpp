@@ -227,7 +227,7 @@ ArrivalTable read_journeys(const Context& context, const Input& input, const Nod
     std::vector<double> sums(1);
     for (const JourneyTally& tally : tallies) {
       sums.resize(std::max(sums.size(), tally.lengths[station].size()));
-      add_share(1, tally.lengths[station], sums);
+      add_scaled(1, tally.lengths[station], sums);
     }
     returning += sums[0];
     table.arrivals.push_back(

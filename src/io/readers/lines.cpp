@@ -6,9 +6,9 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
+#include "geometry/places.hpp"
 #include "io/readers/network_checks.hpp"
 #include "io/readers/place_checks.hpp"
-#include "travel/geometry.hpp"
 
 namespace cityties {
 namespace {

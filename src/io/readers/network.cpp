@@ -5,11 +5,12 @@
 
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "geometry/places.hpp"
 #include "io/readers/id_checks.hpp"
 #include "io/readers/id_columns.hpp"
 #include "io/readers/network_checks.hpp"
 #include "io/readers/place_checks.hpp"
-#include "travel/geometry.hpp"
+#include "travel/network/network.hpp"
 
 namespace cityties {
 namespace {

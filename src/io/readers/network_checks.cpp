@@ -5,8 +5,9 @@
 #include "core/doubts.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
-#include "travel/geometry.hpp"
-#include "travel/network.hpp"
+#include "geometry/places.hpp"
+#include "statistics/averages.hpp"
+#include "travel/network/network.hpp"
 
 namespace cityties::io {
 namespace {
@@ -16,16 +17,16 @@ constexpr std::size_t enough_links = 10;
 
 void check_ways_back(const Context& context, const std::string& name, const LinkTable& table,
                      std::span<const std::string> ids) {
-  const paths::Graph graph = graph_of({.nodes = ids.size(), .links = table.links});
-  const std::vector<std::uint32_t> component = paths::strong_components(graph);
+  const graph::Graph graph = graph_of({.nodes = ids.size(), .links = table.links});
+  const std::vector<std::uint32_t> component = graph::strong_components(graph);
   std::size_t links = 0;
   std::size_t paired = 0;
   std::size_t dead_ends = 0;
   std::string example;
   for (std::uint32_t from = 0; from < graph.size(); ++from) {
-    for (const paths::Arc arc : graph[from]) {
+    for (const graph::Arc arc : graph[from]) {
       const bool is_paired =
-          std::ranges::binary_search(graph[arc.node], from, {}, &paths::Arc::node);
+          std::ranges::binary_search(graph[arc.node], from, {}, &graph::Arc::node);
       ++links;
       paired += is_paired ? 1 : 0;
       dead_ends += component[from] != component[arc.node] ? 1 : 0;

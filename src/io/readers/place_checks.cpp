@@ -6,8 +6,9 @@
 #include "core/doubts.hpp"
 #include "core/refuse.hpp"
 #include "core/vectors.hpp"
+#include "geometry/places.hpp"
 #include "io/formats/names.hpp"
-#include "travel/geometry.hpp"
+#include "statistics/averages.hpp"
 
 namespace cityties::io {
 namespace {

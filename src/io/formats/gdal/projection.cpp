@@ -3,6 +3,7 @@
 
 #include "core/refuse.hpp"
 #include "core/vectors.hpp"
+#include "geometry/polygons.hpp"
 #include "io/formats/gdal/gdal.hpp"
 
 namespace cityties::io::gdal {
@@ -16,32 +17,32 @@ struct Footprint {
 };
 
 Footprint footprint_of(const Outline& outline, bool in_degrees) {
-  const auto [x0, y0] = outline.front().front().front();
-  // A zone may lie across the 180th meridian.
-  const auto east_of = [&](double x) { return in_degrees ? std::remainder(x - x0, 360) : x - x0; };
-  // Twice the area, and six times its moments.
-  std::array<double, 3> total{};
+  const std::array<double, 2> origin = outline.front().front().front();
+  const Coordinates coordinates = in_degrees ? Coordinates::degrees : Coordinates::metres;
+  // Files wind their rings either way, so a hole is known only by not being its polygon's first.
+  std::vector<std::pair<double, PlanePoint>> areas_and_centroids;
+  double total_area = 0;
   for (const Polygon& polygon : outline) {
     for (const Ring& ring : polygon) {
-      std::array<double, 3> sums{};
-      for (std::size_t i = 0; i < ring.size(); ++i) {
-        const auto& next = ring[(i + 1) % ring.size()];
-        const PlanePoint from{east_of(ring[i][0]), ring[i][1] - y0};
-        const PlanePoint to{east_of(next[0]), next[1] - y0};
-        const double cross = from.x * to.y - to.x * from.y;
-        add_share(cross, std::array{1.0, from.x + to.x, from.y + to.y}, sums);
+      const std::vector<PlanePoint> offsets = offsets_from(origin, ring, coordinates);
+      if (const double size = std::abs(signed_area(offsets)); size > 0) {
+        const double area = &ring == polygon.data() ? size : -size;
+        areas_and_centroids.emplace_back(area, centroid_of(offsets));
+        total_area += area;
       }
-      add_share((sums[0] < 0) == (&ring == polygon.data()) ? -1 : 1, sums, total);
     }
   }
-  if (!(total[0] > 0)) {
-    return {{x0, y0}, 0};
+  if (!(total_area > 0)) {
+    return {origin, 0};
   }
-  const std::array centre{x0 + total[1] / (3 * total[0]), y0 + total[2] / (3 * total[0])};
+  std::array<double, 2> centre = origin;
+  for (const auto& [area, centroid] : areas_and_centroids) {
+    add_scaled(area / total_area, std::array{centroid.x, centroid.y}, centre);
+  }
   constexpr double radians = std::numbers::pi / 180;
   const double square_metres =
       in_degrees ? std::pow(earth_radius_m * radians, 2) * std::cos(centre[1] * radians) : 1;
-  return {centre, total[0] / 2 * square_metres / 1e6};
+  return {centre, total_area * square_metres / 1e6};
 }
 
 }  // namespace
