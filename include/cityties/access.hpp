@@ -1,6 +1,6 @@
 #pragma once
 
-// Measures that clients ask for beside the ties.
+// Common measures of accessibility, which are often reported beside the ties.
 
 #include <cstddef>
 #include <span>
@@ -12,16 +12,16 @@
 
 namespace cityties {
 
-/// Cumulative accessibility, [budget][zone]: the opportunities, such as jobs, within each of the
-/// options' budgets.
+/// Counts the opportunities, such as jobs, that each zone can reach within each of the options'
+/// budgets. The result is indexed [budget][zone].
 std::vector<std::vector<double>> count_accessible(const Context& context, const TravelTimes& times,
                                                   std::span<const double> opportunities,
                                                   const TieOptions& options);
 
-/// To each zone; infinity where there is no way.
+/// Returns the minutes from one zone to every zone, with infinity where there is no way.
 std::vector<double> minutes_from(const TravelTimes& times, std::size_t zone);
 
-/// From each zone to itself.
+/// Returns the minutes from each zone to itself.
 std::vector<double> own_minutes(const TravelTimes& times);
 
 }  // namespace cityties

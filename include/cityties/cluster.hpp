@@ -14,7 +14,7 @@ class Cluster {
   [[nodiscard]] virtual int size() const = 0;
   [[nodiscard]] virtual int rank() const = 0;
 
-  /// Among the processes on this machine, which take its GPUs in turn.
+  /// These count only the processes on this machine, which are dealt out among its GPUs.
   [[nodiscard]] virtual int local_size() const = 0;
   [[nodiscard]] virtual int local_rank() const = 0;
 

@@ -29,7 +29,7 @@ struct SocialNetwork {
   std::vector<SocialTie> ties{};
 };
 
-/// The pairs that mention each other.
+/// Returns the pairs of people who each mention the other.
 std::vector<SocialTie> reciprocated(std::vector<SocialTie> mentions);
 
 enum class PartitionMethod : std::uint8_t {
@@ -47,74 +47,78 @@ inline constexpr std::uint32_t no_community = 0xffff'ffff;
 
 struct SocialCity {
   std::string name;
-  /// Loops and repeats are dropped, and only the largest connected part is used.
+  /// Loops and repeated ties are dropped, and only the largest connected part is used.
   SocialNetwork network{};
-  /// [node], if they are not to be found. Subcommunities are numbered within their communities.
+  /// Each node's community, if these are known and need not be found. Subcommunities are numbered
+  /// within their communities.
   std::vector<std::uint32_t> communities{};
   std::vector<std::uint32_t> subcommunities{};
 };
 
-/// A network taken by itself, with a partition of its own.
+/// Summarises a network, such as one community, that is partitioned on its own.
 struct Block {
   std::size_t nodes = 0;
   std::size_t ties = 0;
   double modularity = 0;
-  /// Of its ties, those within one part.
+  /// The share of its ties that stay within one part.
   double internal_share = 0;
 };
 
-/// Equation 2.2: the modularity of the blocks side by side, each keeping its own partition. The
-/// best partition of that union may score much more. NaN if there are no ties.
+/// Returns the modularity of the blocks side by side, each keeping its own partition (equation
+/// 2.2). The best partition of that union may score much more. It is NaN if there are no ties.
 double union_estimate(std::span<const Block> blocks);
 
-/// Equation 2.4: the same of so many copies of one block.
+/// Returns the same estimate for a number of copies of one block (equation 2.4).
 double union_estimate(const Block& block, double copies);
 
 struct SplitStage {
   double modularity = 0;
-  /// Of the communities' shares of the nodes, in nats.
+  /// The entropy of the communities' shares of the nodes, in nats.
   double entropy = 0;
 };
 
 struct CityCommunities {
   std::string name;
-  /// The nodes of the giant component, which all else here is about.
+  /// The nodes of the largest connected component. All the other results describe only these.
   std::vector<std::uint32_t> members{};
   std::size_t ties = 0;
   double mean_degree = 0;
-  /// With the divisor n - 1.
+  /// The sample variance, which divides by n - 1.
   double degree_variance = 0;
-  /// Three times the triangles, over the paths of two ties.
+  /// Three times the number of triangles, divided by the number of paths of two ties.
   double clustering = 0;
 
-  /// [member]; communities are numbered from the largest.
+  /// The community of each member. Communities are numbered from the largest.
   std::vector<std::uint32_t> community{};
   std::vector<std::uint32_t> subcommunity{};
   double modularity = 0;
-  /// [community], without its ties to others.
+  /// Each community as a network of its own, without its ties to the others.
   std::vector<Block> blocks{};
   double union_estimate = 0;
-  /// [communities - 1]: as the communities are merged greedily, read backwards.
+  /// Element k describes the partition into k + 1 communities. The stages are those of merging the
+  /// communities greedily, read backwards.
   std::vector<SplitStage> stages{};
 };
 
-/// The cities are worked on side by side.
+/// Finds the communities of each city. Several cities are worked on in parallel.
 std::vector<CityCommunities> find_communities(const Context& context,
                                               std::span<const SocialCity> cities,
                                               const CommunityOptions& options = {});
 
-/// Virtual cities of one size, each a draw with replacement from a city's blocks.
+/// Describes virtual cities of one size, each made of blocks drawn with replacement from a real
+/// city's.
 struct Ensemble {
   std::size_t nodes = 0;
   std::size_t blocks = 0;
-  /// Of their union estimates.
+  /// These describe the spread of the virtual cities' union estimates.
   double least = 0;
   double low = 0;
   double median = 0;
   double high = 0;
   double most = 0;
 
-  /// The extremes widen with the draws; `low` and `high` bound the middle 95%.
+  /// Tests a modularity against the ensemble. The extremes widen with the number of draws, whereas
+  /// `low` and `high` bound the middle 95%.
   [[nodiscard]] bool replicates(double modularity) const {
     return least <= modularity && modularity <= most;
   }
@@ -124,23 +128,24 @@ Ensemble draw_ensemble(const Context& context, std::span<const Block> blocks, st
                        std::size_t draws, std::uint64_t seed = 1);
 
 struct GrowthOptions {
-  /// Of each Erdős–Rényi block.
+  /// The number of nodes in each block, which is an Erdős–Rényi random graph.
   std::size_t nodes = 100;
   double probability = 0.2;
   std::size_t blocks = 1000;
-  /// Of each size.
+  /// The number of unions that are made of each size.
   std::size_t unions = 20;
   std::vector<std::size_t> sizes{1, 2, 5, 10, 20, 50};
 };
 
 struct Growth {
-  /// Its ties are the mean, rounded.
+  /// The average block. Its number of ties is rounded.
   Block mean_block{};
   struct Size {
     std::size_t blocks = 0;
-    /// By equation 2.4 of the mean block.
+    /// The modularity that equation 2.4 predicts from the mean block.
     double predicted = 0;
-    /// By equation 2.2: the mean over the unions, and the extremes of 1000 draws.
+    /// The modularity that equation 2.2 estimates: its mean over the unions, and its extremes over
+    /// 1000 draws.
     double estimated = 0;
     double least = 0;
     double most = 0;

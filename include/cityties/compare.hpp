@@ -29,7 +29,7 @@ struct BudgetPrior {
 struct CompareOptions {
   TieOptions ties{};
   std::optional<BudgetPrior> prior{};
-  /// Of the zones. Without them, pairs have no lengths.
+  /// The places of the zones. Without them, pairs are not counted by length.
   Places places{};
 };
 
@@ -37,18 +37,20 @@ enum class PairChange : std::uint8_t { newly_in_reach, more_likely, less_likely,
 inline constexpr std::size_t pair_change_kinds = 4;
 inline constexpr std::size_t length_bins = 64;
 
-/// Ordered pairs of zones that are inhabited in the scenario, and the pairs of people in them.
+/// Counts ordered pairs of zones that are inhabited in the scenario, and the pairs of people in
+/// them.
 struct PairCount {
   std::uint64_t zone_pairs = 0;
   double person_pairs = 0;
-  /// By straight-line distance, in steps of Comparison::length_step_km.
+  /// The pairs of people by straight-line distance, in bins of Comparison::length_step_km.
   std::array<double, length_bins> person_pairs_by_length{};
 };
 
-/// A change is 100 (scenario / base - 1), and NaN where the base has no ties.
+/// The change at one budget. A percentage is 100 (scenario / base - 1), and NaN where the base has
+/// no ties.
 struct BudgetChange {
   double percent = 0;
-  /// [PairChange]
+  /// The pairs that changed in each way, indexed by PairChange.
   std::array<PairCount, pair_change_kinds> pairs{};
 };
 
@@ -56,27 +58,29 @@ struct ScenarioTies {
   Ties ties;
   std::vector<BudgetChange> budgets{};
   std::vector<double> curve_percent{};
-  /// The point of the curve with the largest change, up or down; the first among equals.
+  /// The index of the curve's point with the largest change, up or down. Among equals it is the
+  /// first.
   std::optional<std::size_t> peak{};
   std::optional<double> prior_percent{};
-  /// Ordered pairs of zones that take longer than in the base, whatever the budget.
+  /// The number of ordered pairs of zones that take longer than in the base, whatever the budget.
   std::uint64_t slower_pairs = 0;
 };
 
 struct Comparison {
   Ties base;
   std::vector<ScenarioTies> scenarios{};
-  /// 0 without places.
+  /// The width of a bin of distance. It is 0 if no places were given.
   double length_step_km = 0;
-  /// Remove these once the results are safe.
+  /// The checkpoint files that were used. Remove them once the results have been saved.
   std::vector<std::filesystem::path> checkpoints{};
 };
 
-/// Identical cases give changes of exactly 0.
+/// Counts the ties of the base and of each scenario, and how they differ. Identical cases give
+/// changes of exactly 0.
 Comparison compare(const Context& context, const Case& base, std::span<const Case> scenarios,
                    const CompareOptions& options);
 
-/// 100 (after / before - 1), and NaN unless there was something before.
+/// Returns 100 (after / before - 1), or NaN unless `before` is above 0.
 double percent_change(double before, double after);
 
 }  // namespace cityties

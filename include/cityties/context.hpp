@@ -16,7 +16,7 @@ namespace cityties {
 enum class Device : std::uint8_t {
   automatic,  ///< The GPU if there is one and the job is large enough to repay starting it.
   cpu,
-  gpu,  ///< An error where there is none.
+  gpu,  ///< The GPU. It is an error if there is none.
 };
 
 /// Kinds of input that are most likely a mistake, and are refused unless they are accepted.
@@ -28,31 +28,35 @@ enum class Doubt : std::uint8_t {
   times,    ///< Times that seem to be a marker, a length, or in another unit.
 };
 
-/// Where an operation runs and what it may use. Every device and thread count gives the same bits.
+/// Says where an operation runs and what it may use. Every device and thread count gives the same
+/// bits.
 struct Context {
   Device device = Device::automatic;
-  /// 0 uses every core this process may run on.
+  /// The number of threads. The default of 0 uses every core that this process may run on.
   int threads = 0;
-  /// Host memory that a job may use; 0 allows all that the machine, container or Slurm job has.
+  /// The host memory that a job may use. The default of 0 allows all that the machine, container or
+  /// Slurm job has.
   std::size_t memory_bytes = 0;
-  /// Repeats each tie count on the CPU, and throws DeviceError if the two differ.
+  /// Repeats the work on the CPU, and throws DeviceError if the two results differ.
   bool verify = false;
-  /// The processes that share each tie count; null for this one alone.
+  /// The processes that share each tie count, or null if this process works alone.
   Cluster* cluster = nullptr;
-  /// Where a long tie count saves its progress and looks for an earlier run's; empty for nowhere.
+  /// The folder where a long tie count saves its progress and looks for an earlier run's. If it is
+  /// empty, nothing is saved.
   std::filesystem::path checkpoint_folder{};
   Duration checkpoint_interval = std::chrono::minutes(1);
-  /// Hears the share done of a named task, from one thread at a time. May throw to stop the job.
+  /// Is called with the share of a named task that is done, from one thread at a time. It may throw
+  /// to stop the job.
   std::function<void(std::string_view task, double done)> progress{};
-  /// Hears what was read and assumed.
+  /// Is called with notes on what was read and assumed.
   std::function<void(std::string_view text)> note{};
-  /// Hears what the user should know before trusting a result.
+  /// Is called with warnings that the user should read before trusting a result.
   std::function<void(std::string_view text)> warn{};
-  /// These draw a warning instead of a refusal.
+  /// Doubts of these kinds draw a warning instead of a refusal.
   std::vector<Doubt> accepted{};
 };
 
-/// Why Device::gpu cannot be used here; empty if it can.
+/// Returns the reason why Device::gpu cannot be used here, or an empty string if it can.
 std::string why_no_gpu();
 
 std::string_view version();

@@ -8,8 +8,8 @@
 
 namespace cityties {
 
-/// Whole microseconds, so that 2.43h, 145.8min and 8748s are one and the same budget.
-/// The literals of std::chrono convert: `30min`, `2h`.
+/// A time in whole microseconds, so that 2.43h, 145.8min and 8748s are one and the same budget. The
+/// literals of std::chrono, such as `30min` and `2h`, convert to it.
 using Duration = std::chrono::microseconds;
 
 inline constexpr Duration max_duration = std::chrono::hours(1'000'000);
@@ -26,7 +26,7 @@ std::vector<Duration> parse_duration_range(std::string_view text);
 
 double to_minutes(Duration duration);
 
-/// For people: "30 min", "145.8 min".
+/// Formats a duration for people to read, such as "30 min" or "145.8 min".
 std::string format_duration(Duration duration);
 
 }  // namespace cityties

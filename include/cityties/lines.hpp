@@ -22,15 +22,15 @@ inline constexpr double station_walk_km_per_hour = 3.6;
 
 struct RailLines {
   Places stations{};
-  /// Of all the lines, which join where they share a station.
+  /// The links of all the lines. Lines connect where they share a station.
   std::vector<Link> links{};
-  /// Once per trip.
+  /// The wait for a train, which is added once to each trip.
   Duration wait{};
-  /// For reports; may be empty.
+  /// The stations' names, which only reports use. It may be empty.
   std::vector<std::string> station_ids{};
 };
 
-/// Between a station and one of its zones.
+/// The walk between a station and one of the zones through which it is reached.
 struct StationWalk {
   std::uint32_t station = 0;
   std::uint32_t zone = 0;
@@ -40,15 +40,19 @@ struct StationWalk {
 
 struct JoinedLines {
   TravelTimes times;
-  /// For each station that a link joins, from its nearest zone.
+  /// The walks of each station that has a link, starting with its nearest zone.
   std::vector<StationWalk> walks{};
 };
 
-/// Each trip takes the better of its time in `base` and the best over all pairs of different
-/// stations: the way to the first, the wait, the ride, and the way on from the second, rounded up
-/// to whole seconds. The way to or from a station is the best through its three nearest zones that
-/// have a trip to or from another: by `base`, in which a zone is 0 from itself, and then on foot. A
-/// zone's time to itself never changes. Memory is proportional to zones times stations.
+/// Adds rail lines to a city's travel times. Each trip takes the better of its time in `base` and
+/// the best trip by rail. A trip by rail uses two different stations, and consists of the way to
+/// the first, the wait, the ride, and the way on from the second, rounded up to whole seconds.
+///
+/// The way to a station goes by `base` to one of its three nearest zones, whichever is best, and
+/// then on foot. The way from a station is the reverse. Only zones that have a trip to or from
+/// another are used for this, and a zone counts as 0 from itself.
+///
+/// A zone's time to itself never changes. Memory is proportional to zones times stations.
 JoinedLines join_lines(const Context& context, const TravelTimes& base, const Places& zones,
                        const RailLines& lines);
 

@@ -24,30 +24,31 @@ struct Visit {
   std::uint32_t place = 0;
 };
 
-/// Who goes where. Repeated visits count once.
+/// Records which users visit which places. Repeated visits count once.
 class Visitors {
  public:
   Visitors(std::size_t users, std::size_t places, std::span<const Visit> visits);
 
-  /// [place] and [user], each in order.
+  /// The users of each place, and the places of each user, both in rising order.
   std::vector<std::vector<std::uint32_t>> of_place;
   std::vector<std::vector<std::uint32_t>> places_of_user;
 };
 
 struct CoverOptions {
   std::size_t sites = 0;
-  /// Improves on the greedy choice by integer programming, for up to this long. The search runs
-  /// in a child process.
+  /// If this is set, integer programming tries to improve on the greedy choice for up to this long.
+  /// The search runs in a child process.
   std::optional<Duration> exact_time_limit{};
 };
 
 struct Cover {
-  /// Each adds the most users to those before it. There are fewer than asked for if they cover all.
+  /// The chosen places. Each adds the most new users to those before it. There are fewer than were
+  /// asked for if they already cover everybody.
   std::vector<std::uint32_t> sites{};
   std::vector<std::size_t> gains{};
   std::size_t covered = 0;
   std::size_t greedy_covered = 0;
-  /// No choice of as many sites covers more.
+  /// An upper bound: no choice of as many sites covers more users than this.
   std::size_t bound = 0;
 
   [[nodiscard]] double gap() const { return 1 - 1.0 * covered / bound; }
@@ -56,24 +57,27 @@ struct Cover {
 Cover choose_sites(const Context& context, const Visitors& visitors, const CoverOptions& options);
 
 struct PlaceLayout {
-  /// [place]: t-SNE of the overlap distance, min(users of each) / users of both.
+  /// Each place's position from t-SNE. The distance between two places is the smaller of their
+  /// numbers of users, divided by the number of users they share.
   std::vector<PlanePoint> embedded{};
-  /// Their Voronoi cells in a unit square, stretched to areas in proportion to their users.
+  /// The places' Voronoi cells in a unit square, stretched to areas in proportion to their users.
   std::vector<std::vector<PlanePoint>> cells{};
   std::vector<PlanePoint> centroids{};
   /// The share of the area that would have to move for the proportions to be exact.
   double misplaced_area = 0;
 };
 
-/// Every place must have a visitor.
+/// Lays the places out on a plane, so that those with shared visitors lie together. Every place
+/// must have a visitor.
 PlaceLayout lay_out_places(const Context& context, const Visitors& visitors,
                            std::uint64_t seed = 1);
 
-/// R = 2 d sqrt(sites / area), with d the mean distance from a site to its nearest, and the area
-/// that of the raster cells of side d that hold a place. It is NaN under two sites.
+/// Measures how evenly sites are spread, by the index R = 2 d sqrt(sites / area). Here d is the
+/// mean distance from a site to its nearest, and the area is that of the raster cells of side d
+/// that hold a place. R is NaN for fewer than two sites.
 struct Uniformity {
   double index = 0;
-  /// Of as many sites drawn at random among the places.
+  /// The index's mean and interval for equally many sites drawn at random among the places.
   double random_mean = 0;
   Interval random_interval{};
 };

@@ -26,17 +26,19 @@ struct Flow {
 };
 
 struct FlowOptions {
-  /// Links with less, both ways together, are dropped. By default it is 5, but 0 for shares: flows
-  /// that have fractions, and whose median link is under 5.
+  /// Links whose flow, in both directions together, is less than this are dropped. The default is
+  /// 5, or 0 if the flows look like shares because they have fractions and a median under 5.
   std::optional<double> min_flow{};
   /// The share of triangles that may break the triangle inequality.
   double broken_triangles = 1e-4;
 };
 
-/// Linked nodes are max(eta ln(strengths) - xi ln(degrees) - ln(flow) + constant, 0.4587) apart,
-/// with the two ends' strengths and degrees multiplied.
+/// A network whose links have lengths that shrink as their flows grow. A link's length is max(eta
+/// ln(strengths) - xi ln(degrees) - ln(flow) + constant, 0.4587), where strengths and degrees are
+/// the products of those of its two ends.
 struct FlowNetwork {
-  /// Those of the input's nodes that have a link. All else here and below counts among these.
+  /// The input's nodes that have a link. Every other node index, here and in the results below,
+  /// points into this list.
   std::vector<std::uint32_t> nodes{};
   Neighbours links{};
   std::size_t link_count = 0;
@@ -49,7 +51,8 @@ struct FlowNetwork {
   [[nodiscard]] Neighbours localities() const;
 };
 
-/// Adds up both directions and repeated pairs, and leaves out flows from a node to itself.
+/// Builds the network. It adds up both directions and repeated pairs, and leaves out flows from a
+/// node to itself.
 FlowNetwork flow_network(const Context& context, std::size_t nodes, std::span<const Flow> flows,
                          const FlowOptions& options = {});
 
@@ -57,9 +60,10 @@ FlowNetwork flow_network(const Context& context, std::size_t nodes, std::span<co
 /// those farther than A.
 struct OutwardStep {
   double to_a = 0;
-  /// Infinite where B is not linked to O.
+  /// The distance from O to B, which is infinite where they are not linked.
   double to_b = 0;
-  /// From O to B, or the mean over all such B where none is linked. NaN without places.
+  /// The distance on the ground from O to B, or its mean over all such B where none is linked to O.
+  /// It is NaN without places.
   double metres = 0;
 };
 
@@ -68,24 +72,27 @@ struct Dichotomy {
   std::uint64_t unlinked = 0;
   double linked_metres = 0;
   double unlinked_metres = 0;
-  /// Of a one-sided pooled t-test that linked B lie nearer.
+  /// The p-value of a one-sided pooled t-test that the B which are linked to O lie nearer to it.
   double p = 0;
-  /// Some thousands of the steps, spread evenly.
+  /// A sample of some thousands of the steps, taken evenly from all of them.
   std::vector<OutwardStep> sample{};
 };
 
+/// Tests whether a step outwards stays linked to its origin only while it is near on the ground.
 /// `places` are those of the network's nodes, or empty.
 Dichotomy test_dichotomy(const Context& context, const FlowNetwork& network, const Places& places);
 
-/// Either can be made high at the other's cost, so they come together.
+/// Two measures of an embedding. Either can be made high at the other's cost, so they are reported
+/// together.
 struct EmbeddingQuality {
-  /// With m local edges, the share of the m closest embedded pairs that are local.
+  /// If there are m local edges, this is the share of the m closest embedded pairs that are local
+  /// edges.
   double topological = 0;
-  /// Pearson's r between given and embedded distances, from each node to its locality.
+  /// Pearson's r between the given and the embedded distances, from each node to its locality.
   double metric = 0;
 
-  /// Of the pairs up to some distance apart: the share that are local, and their share of all
-  /// local edges.
+  /// Describes the pairs up to some distance apart: the share of them that are local edges, and the
+  /// share of all local edges that they include.
   struct Window {
     double distance = 0;
     double precision = 0;
@@ -103,7 +110,7 @@ struct Manifold {
   Neighbours localities{};
 };
 
-/// smacof, with localities taken from the known distances, and the quality.
+/// Embeds distances by SMACOF and measures the quality, taking localities from the known distances.
 Manifold embed_distances(const Context& context, const DistanceMatrix& matrix,
                          const SmacofOptions& options = {});
 Manifold embed_distances(const Context& context, const DistanceList& list,
@@ -111,9 +118,9 @@ Manifold embed_distances(const Context& context, const DistanceList& list,
 
 struct ManifoldOptions {
   SmacofOptions smacof{.steps = 250};
-  /// Pairs within this many median local edges get a weight of 0.3 at least.
+  /// Pairs that are at most this many median local edges apart get a weight of at least 0.3.
   double tau = 3;
-  /// The share of nodes that each of the two boundary scores puts forward.
+  /// Two scores judge whether a node lies on the boundary. Each nominates this share of the nodes.
   double boundary_share = 0.9;
   /// Further values to try. Every dimension is tried with every tau.
   std::vector<std::size_t> swept_dimensions{};
@@ -132,12 +139,13 @@ struct SweptSetting {
 struct FlowManifold : Manifold {
   std::vector<bool> on_boundary{};
   std::size_t weighted_pairs = 0;
-  /// By dimensions and then tau, the main setting among them.
+  /// The settings that were tried, including the main one, ordered by dimensions and then by tau.
   std::vector<SweptSetting> sweep{};
 };
 
-/// Topologically constrained isometric embedding: SMACOF on shortest paths over local edges,
-/// trusting those that keep clear of the boundary or are short.
+/// Embeds a network by topologically constrained isometric embedding (TCIE). This is SMACOF on the
+/// shortest paths over local edges, trusting only paths that are short or keep clear of the
+/// boundary.
 FlowManifold embed_flows(const Context& context, const FlowNetwork& network,
                          const ManifoldOptions& options = {});
 

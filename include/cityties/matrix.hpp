@@ -15,7 +15,7 @@ namespace cityties {
 enum class MatrixKind : std::uint8_t {
   times,          ///< Minutes; infinity out of reach.
   ranks,          ///< People strictly closer to the origin; NaN out of reach.
-  probabilities,  ///< Of a tie from one resident to one other; 0 out of reach.
+  probabilities,  ///< The chance of a tie between two residents; 0 out of reach.
 };
 
 struct MatrixOptions {

@@ -14,7 +14,7 @@ namespace cityties {
 inline constexpr double walking_km_per_hour = 4;
 inline constexpr double max_link_seconds = 1e6;
 
-/// One direction only. Of parallel links the fastest counts, and 0 is a valid time.
+/// A link in one direction. Among parallel links the fastest counts, and 0 is a valid time.
 struct Link {
   std::uint32_t from = 0;
   std::uint32_t to = 0;
@@ -24,7 +24,7 @@ struct Link {
 struct Network {
   std::size_t nodes = 0;
   std::vector<Link> links{};
-  /// Of the nodes. Needed only for zones that walk to the network.
+  /// The places of the nodes. They are needed only if zones walk to the network.
   Places places{};
 };
 
@@ -37,8 +37,8 @@ struct Attachment {
 /// Joins each place to the nearest node of the largest strongly connected component.
 std::vector<Attachment> attach_by_walking(const Network& network, const Places& places);
 
-/// The fastest trips between zones, rounded up to whole seconds and never stored. A zone's time to
-/// itself is 0.
+/// Returns the times of the fastest trips between zones, rounded up to whole seconds. They are
+/// computed when needed and never stored. A zone's time to itself is 0.
 TravelTimes network_times(const Context& context, const Network& network,
                           std::span<const Attachment> zones);
 

@@ -15,7 +15,7 @@ enum class Coordinates : std::uint8_t {
   metres,   ///< Projected; distances are straight lines.
 };
 
-/// On a plane.
+/// A point on a flat plane.
 struct PlanePoint {
   double x = 0;
   double y = 0;
@@ -32,8 +32,8 @@ struct Places {
   [[nodiscard]] Places select(std::span<const std::uint32_t> chosen) const;
 };
 
-/// East and north of one of the places, or of the middle one. Distances and bearings from it are
-/// true, as on an azimuthal equidistant map.
+/// Returns how many kilometres east and north each place is of the place `centre`, or by default of
+/// the middle one. Distances and bearings from it are true, as on an azimuthal equidistant map.
 std::vector<PlanePoint> kilometres_about(const Places& places,
                                          std::optional<std::size_t> centre = std::nullopt);
 

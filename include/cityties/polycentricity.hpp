@@ -1,7 +1,8 @@
 #pragma once
 
-// How far a city is from having one centre, by the lengths of the journeys that end at each
-// station, as in "Inferring urban polycentricity from the variability in human mobility patterns".
+// Measures how far a city is from having one centre, by the lengths of the journeys that end at
+// each station, as in "Inferring urban polycentricity from the variability in human mobility
+// patterns".
 
 #include <cstddef>
 #include <cstdint>
@@ -18,13 +19,13 @@ inline constexpr std::size_t max_journey_hops = 500;
 inline constexpr std::size_t max_components = 5;
 inline constexpr std::size_t max_station_resamples = 1'000'000;
 
-/// Two stations that are next to each other, either way.
+/// Joins two neighbouring stations in both directions.
 struct StationLink {
   std::uint32_t first = 0;
   std::uint32_t second = 0;
 };
 
-/// The fewest links between any two stations.
+/// Holds the distance between any two stations in hops, which is the fewest links that join them.
 class Hops {
  public:
   static constexpr std::uint16_t unconnected = 0xffff;
@@ -44,7 +45,7 @@ class Hops {
 /// The journeys that end at one place. Several may share a station of the graph.
 struct Arrivals {
   std::uint32_t station = 0;
-  /// [hops - 1]; they need not be whole.
+  /// Element k is the number of journeys of k + 1 hops. The numbers need not be whole.
   std::vector<double> journeys{};
 
   [[nodiscard]] double total() const;
@@ -55,21 +56,22 @@ struct Mixture {
     double weight = 0;
     double mean = 0;
   };
-  /// From the shortest mean. Empty where no journey ends.
+  /// The components in order of rising mean. There are none if no journey ends here.
   std::vector<Component> components{};
   double log_likelihood = 0;
-  /// With 2K - 1 parameters.
+  /// The Bayesian information criterion, which counts 2K - 1 parameters for K components.
   double bic = 0;
 };
 
 struct Mixtures {
   Device device = Device::cpu;
-  /// In the order of the arrivals.
+  /// One mixture for each of the arrivals, in their order.
   std::vector<Mixture> of_arrivals{};
 };
 
-/// The most likely mixtures of Poisson distributions that EM reaches from every choice of
-/// `components` among eight means. Every device and thread count gives the same bits.
+/// Fits a mixture of Poisson distributions to each of the arrivals. Expectation-maximisation starts
+/// from every choice of `components` among eight means, and the most likely result is kept. Every
+/// device and thread count gives the same bits.
 Mixtures fit_mixtures(const Context& context, std::span<const Arrivals> arrivals,
                       std::size_t components);
 
@@ -80,33 +82,35 @@ struct PolycentricityOptions {
   std::uint64_t seed = 1;
 };
 
-/// One component's mean against hops to the nucleus. With one centre the slope would be 1.
+/// Relates one component's mean to a station's hops from the nucleus, the city's central station.
+/// With one centre the slope would be 1.
 struct ComponentTrend {
   LineFit line{};
-  /// From resampling the destinations.
+  /// These intervals come from resampling the destinations.
   Interval intercept_interval{};
   Interval slope_interval{};
   Interval r_interval{};
-  /// Its weight against the same.
+  /// The line of the component's weight against the hops from the nucleus.
   LineFit weight_line{};
-  /// [station]: the line if that were the nucleus.
+  /// For each station, the line that would result if that station were the nucleus.
   std::vector<LineFit> by_nucleus{};
 };
 
 struct PolycentricityFit {
   std::size_t components = 0;
   Mixtures mixtures{};
-  /// Over the destinations.
+  /// The total over all the destinations.
   double log_likelihood = 0;
   double bic = 0;
-  /// How many of them have their lowest BIC at this number of components.
+  /// The number of destinations whose BIC is lowest at this number of components.
   std::size_t preferred_by = 0;
-  /// From proximal to distal.
+  /// One trend for each component, from the shortest journeys to the longest.
   std::vector<ComponentTrend> trends{};
 };
 
 struct Polycentricity {
-  /// Into the arrivals: those that have journeys and are connected to the nucleus, but not at it.
+  /// The indices of the arrivals that were used: those that have journeys and are connected to the
+  /// nucleus, but are not at it.
   std::vector<std::uint32_t> destinations{};
   std::vector<PolycentricityFit> fits{};
 };

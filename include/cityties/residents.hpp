@@ -11,12 +11,14 @@
 
 namespace cityties {
 
-/// Individuals, to be counted as zones of one person each. Each vector has an entry per resident.
+/// Individual people, who are counted as zones of one person each. Each vector has an entry per
+/// resident.
 struct Residents {
   std::size_t zone_count = 0;
   std::vector<std::uint32_t> zones{};
   Places places{};
-  /// 1, save that the last resident of a zone carries any fraction of its population.
+  /// Each is 1, except that the last resident of a zone also carries any fraction of its
+  /// population.
   std::vector<double> population{};
 };
 
@@ -26,7 +28,8 @@ Residents draw_residents(const Context& context, const Places& places,
                          std::span<const double> population, std::span<const double> area_km2,
                          std::uint64_t seed);
 
-/// Turns residents' ties into their zones'. `reachable` is the mean, and NaN where nobody lives.
+/// Adds up the residents' ties by zone. `reachable` becomes the mean over a zone's residents, and
+/// NaN where nobody lives.
 Ties sum_to_zones(Ties ties, const Residents& residents);
 
 }  // namespace cityties

@@ -9,10 +9,10 @@
 namespace cityties {
 
 enum class Estimator : std::uint8_t {
-  /// The exact count, with each other sample point standing for (N - 1) / (N_s - 1) people.
+  /// Counts exactly, with each other sample point standing for (N - 1) / (N_s - 1) people.
   unbiased,
-  /// Equations 10 and 11 of "Great cities look small". Totals come from the first and zones from
-  /// the second, so the zones need not add up to the total.
+  /// Uses equations 10 and 11 of "Great cities look small". Totals come from the first and zones
+  /// from the second, so the zones need not add up to the total.
   paper,
 };
 

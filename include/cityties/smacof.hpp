@@ -20,12 +20,12 @@ inline constexpr std::size_t max_smacof_steps = 1'000'000;
 inline constexpr double max_embedded_distance = 1e12;
 inline constexpr double max_pair_weight = 1e9;
 
-/// Symmetric matrices in the caller's memory. NaN is a distance that is not known. float32 is
-/// worked on in float32, and neither it nor float64 is copied.
+/// Symmetric matrices in the caller's memory, in which NaN is a distance that is not known. Neither
+/// float32 nor float64 is copied, and float32 is worked on in single precision.
 struct DistanceMatrix {
   Numbers distances;
   std::size_t points = 0;
-  /// All 1 if there are none. The diagonal is not read.
+  /// If no weights are given, all are 1. The diagonal is not read.
   std::optional<Numbers> weights{};
 };
 
@@ -36,7 +36,7 @@ struct WeightedPair {
   double weight = 1;
 };
 
-/// The known distances alone. A pair may be given both ways round, if alike.
+/// Lists only the distances that are known. A pair may be given both ways round if the two agree.
 struct DistanceList {
   std::span<const WeightedPair> pairs;
   std::size_t points = 0;
@@ -44,27 +44,29 @@ struct DistanceList {
 
 struct SmacofOptions {
   std::size_t dimensions = 5;
-  /// Exactly this many steps. Otherwise it stops at the tolerance, or with a warning at 10,000.
+  /// If this is set, exactly this many steps are taken. Otherwise the run stops at the tolerance,
+  /// or with a warning after 10,000 steps.
   std::optional<std::size_t> steps{};
-  /// Stops once a step takes less than this share off the stress.
+  /// The run stops once a step lowers the stress by less than this share.
   double tolerance = 1e-6;
   /// Tries reduced rank extrapolation after every 50 steps, and keeps it if the stress falls.
   bool extrapolate = true;
-  /// [point][dimension]. Without one, it starts from classical scaling.
+  /// The starting coordinates, indexed [point][dimension]. If they are empty, classical scaling
+  /// supplies them.
   std::vector<double> start{};
 };
 
 struct Embedding {
   Device device = Device::cpu;
   std::size_t dimensions = 0;
-  /// [point][dimension]
+  /// The coordinates are indexed [point][dimension].
   std::vector<double> coordinates{};
-  /// Of the start, and after each step.
+  /// The stress at the start, and after each step.
   std::vector<double> stresses{};
-  /// sqrt(stress / sum of weight * distance^2), which has no unit.
+  /// This is sqrt(stress / sum of weight * distance^2), which has no unit.
   double relative_stress = 0;
-  /// [point]. Groups that no weighted pair joins are embedded apart and set side by side, from the
-  /// largest, which is 0.
+  /// The connected component of each point, numbered from the largest. Components, which no
+  /// weighted pair joins, are embedded apart and set side by side.
   std::vector<std::uint32_t> component{};
   std::size_t components = 1;
 
@@ -74,12 +76,12 @@ struct Embedding {
   [[nodiscard]] std::vector<double> axis(std::size_t dimension) const;
 };
 
-/// Any thread count gives the same bits, and devices agree to rounding. A fault in one pair throws
-/// PairError.
+/// Embeds a matrix of distances. Any thread count gives the same bits, and devices agree to
+/// rounding. A fault in one pair throws PairError.
 Embedding smacof(const Context& context, const DistanceMatrix& matrix,
                  const SmacofOptions& options = {});
 
-/// Takes memory in proportion to the pairs.
+/// Embeds a list of distances, in memory proportional to their number.
 Embedding smacof(const Context& context, const DistanceList& list,
                  const SmacofOptions& options = {});
 

@@ -13,9 +13,11 @@ namespace cityties {
 /// "v3" from Table 1 of "Great cities look small".
 std::vector<double> parse_speeds(std::string_view text);
 
-/// Times from distances, rounded up to whole seconds and never stored. Bit k of a distance's whole
-/// kilometres is travelled at speed k, or at the last if there are no more, and the fraction of a
-/// kilometre at the first.
+/// Returns times that are computed from distances when needed, and rounded up to whole seconds.
+///
+/// A distance's whole kilometres are split into powers of two, and the part of 2^k km is travelled
+/// at speed k, or at the last speed if there are no more. The remaining fraction of a kilometre is
+/// travelled at the first speed.
 TravelTimes speed_model(const Places& places, std::span<const double> km_per_hour);
 
 }  // namespace cityties

@@ -1,6 +1,7 @@
 #pragma once
 
-// Whether an outbreak spreads evenly in all directions on the manifold of flows from its origin.
+// Tests whether an outbreak spreads evenly in all directions, once places are laid out by their
+// flows from its origin.
 
 #include <cstddef>
 #include <cstdint>
@@ -20,18 +21,20 @@ inline constexpr std::size_t max_spread_nodes = 100'000;
 struct Outbreak {
   Places places;
   std::uint32_t origin = 0;
-  /// [node]: people who move between it and the origin, and its cases. The origin's are not read.
+  /// For each node, the people who move between it and the origin, and its cases. The origin's own
+  /// entries are not read.
   std::vector<double> flows{};
   std::vector<double> cases{};
-  /// Pairs of nodes that touch; their amounts are not read. If empty, those whose Voronoi cells do.
+  /// The pairs of nodes that touch, whose amounts are not read. If there are none, nodes touch
+  /// where their Voronoi cells do.
   std::vector<Flow> adjacent{};
 };
 
-/// [node]: the flow between it and the origin, both ways together.
+/// Returns the flow between each node and the origin, in both directions together.
 std::vector<double> flows_with(std::uint32_t origin, std::size_t nodes,
                                std::span<const Flow> flows);
 
-/// One or more eighths of the plane, anticlockwise from the x axis.
+/// A wedge of one or more eighths of the plane, counted anticlockwise from the x axis.
 struct Sector {
   double from_degrees = 0;
   double to_degrees = 0;
@@ -40,9 +43,10 @@ struct Sector {
   bool agrees = false;
 };
 
-/// Lines are of ln(1 + cases) on ln(distance from the origin).
+/// Compares the spread in each direction. Every line here regresses ln(1 + cases) on ln(distance
+/// from the origin).
 struct Isotropy {
-  /// [node], with the origin at 0.
+  /// The position of each node, with the origin at 0.
   std::vector<PlanePoint> points{};
   LineFit line{};
   std::vector<Sector> sectors{};
@@ -51,12 +55,13 @@ struct Isotropy {
   [[nodiscard]] double r2() const { return line.r * line.r; }
 };
 
-/// Sectors of under three nodes are merged into their smaller neighbour.
+/// Fits a line in each sector. A sector of fewer than three nodes is merged into its smaller
+/// neighbour.
 Isotropy test_isotropy(std::span<const PlanePoint> points, std::uint32_t origin,
                        std::span<const double> cases);
 
-/// Nodes are 1 - ln((flow + b * adjacent) / the largest such) apart, and Isomap keeps the distances
-/// up to `radius`.
+/// The settings of an embedding. Two nodes are 1 - ln((flow + b * adjacent) / the largest such sum)
+/// apart, and Isomap keeps the distances up to `radius`.
 struct SpreadSetting {
   double b = 0;
   double radius = 0;
@@ -64,14 +69,14 @@ struct SpreadSetting {
 };
 
 struct SpreadFit {
-  /// What b is measured in: 1, or the smallest flow if that is less.
+  /// The unit of b, which is 1, or the smallest flow if that is less.
   double flow_unit = 1;
   std::vector<SpreadSetting> tried{};
   SpreadSetting best{};
   Isotropy manifold{};
-  /// In kilometres.
+  /// The same test on the real map, in kilometres.
   Isotropy geography{};
-  /// Of ln(1 + cases) on ln(1 + flow), with no embedding.
+  /// The regression of ln(1 + cases) on ln(1 + flow), which uses no embedding.
   LineFit flow_alone{};
 };
 

@@ -5,7 +5,7 @@
 
 namespace cityties {
 
-/// The middle 95% of something.
+/// The range that holds the middle 95% of a distribution.
 struct Interval {
   double low = 0;
   double high = 0;
@@ -15,19 +15,19 @@ struct Interval {
   }
 };
 
-/// y = intercept + slope x, by least squares. What the points do not settle is NaN.
+/// The least-squares line y = intercept + slope x. A value that the points do not determine is NaN.
 struct LineFit {
   std::size_t points = 0;
   double intercept = 0;
   double slope = 0;
-  /// One standard error, with points - 2 degrees of freedom.
+  /// The standard errors, with points - 2 degrees of freedom.
   double intercept_error = 0;
   double slope_error = 0;
-  /// Pearson's correlation, and its two-sided p.
+  /// Pearson's correlation, and its two-sided p-value.
   double r = 0;
   double p = 0;
 
-  /// By Student's t.
+  /// These return 95% intervals from Student's t distribution.
   [[nodiscard]] Interval intercept_interval() const;
   [[nodiscard]] Interval slope_interval() const;
 };

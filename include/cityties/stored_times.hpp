@@ -23,7 +23,7 @@ struct Half {
 template <class... Element>
 using SpanOfAny = std::variant<std::span<const Element>...>;
 
-/// Numbers of any usual type.
+/// A view of an array whose elements have any of the usual numeric types.
 using Numbers = SpanOfAny<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t,
                           std::int32_t, std::uint64_t, std::int64_t, Half, float, double>;
 
@@ -32,41 +32,43 @@ using Numbers = SpanOfAny<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t
 struct MatrixView {
   Numbers values;
   std::size_t zones = 0;
-  /// What a value of 1 stands for.
+  /// The time that a value of 1 stands for.
   Duration unit{};
   bool column_major = false;
   /// Further values that mean there is no way, such as -1 or 999999.
   std::vector<double> unreachable{};
-  /// Held as long as the times are. Without it, the caller keeps `values` alive.
+  /// This is held for as long as the times are in use. Without it, the caller must keep `values`
+  /// alive.
   std::shared_ptr<const void> owner{};
 };
 
-/// Which times one zone has.
+/// Says which of a zone's times were supplied.
 struct ZoneTimes {
   bool to_others = false;
   bool from_others = false;
   bool to_itself = false;
-  /// Trips to and from other zones that take no time. Past 511 zones, the second is estimated from
-  /// a sample of the origins.
+  /// The numbers of trips to and from other zones that take no time. Past 511 zones, the second is
+  /// estimated from a sample of the origins.
   std::uint32_t zeros_to_others = 0;
   std::uint32_t zeros_from_others = 0;
 };
 
-/// Supplied times, and what a pass over them found.
+/// Times that a user supplied, with statistics from one scan over them.
 struct StoredTimes {
   TravelTimes times;
   std::uint64_t pairs_present = 0;
-  /// Pairs of different zones that have no time.
+  /// The number of pairs of different zones that have no time.
   std::uint64_t pairs_missing = 0;
-  /// Zones that have no time to themselves, which is then 0.
+  /// The number of zones that have no time to themselves. That time is then taken as 0.
   std::uint64_t own_times_missing = 0;
   Duration largest{};
-  /// The same as it was supplied, in the times' own unit.
+  /// The largest time as it was supplied, in the times' own unit.
   double largest_value = 0;
   std::vector<ZoneTimes> by_zone{};
 };
 
-/// A fault in the time of one pair, for callers that know the zones' names.
+/// Reports a fault in the time of one pair. It carries the zones' indices, so that a caller who
+/// knows their names can say which they are.
 class PairError : public InputError {
  public:
   PairError(std::uint32_t origin, std::uint32_t destination, const std::string& fault);

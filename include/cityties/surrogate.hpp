@@ -1,6 +1,6 @@
 #pragma once
 
-// Made-up cities, as in section 3.1 of "Great cities look small".
+// Draws made-up cities, as in section 3.1 of "Great cities look small".
 
 #include <cstddef>
 #include <cstdint>
@@ -14,11 +14,11 @@
 namespace cityties {
 
 enum class Spread : std::uint8_t {
-  uniform,   ///< Over a square whose side is the size.
-  gaussian,  ///< With the size as its standard deviation.
+  uniform,   ///< Homes are spread evenly over a square whose side is the size.
+  gaussian,  ///< Homes follow a Gaussian whose standard deviation is the size.
 };
 
-/// One part of a mixture.
+/// One cluster of homes. A city's layout is a weighted mixture of these.
 struct Settlement {
   Spread spread = Spread::gaussian;
   double size_km = 0;
@@ -32,7 +32,8 @@ struct Settlement {
 /// Gaussians on a ring, with neighbours four standard deviations apart.
 std::vector<Settlement> parse_layout(std::string_view text);
 
-/// A place in metres for each person. The first people of a larger city are those of a smaller.
+/// Draws a home, in metres, for each person. With the same seed, a larger city starts with the
+/// homes of a smaller one.
 Places draw_city(const Context& context, std::span<const Settlement> layout, std::size_t people,
                  std::uint64_t seed);
 

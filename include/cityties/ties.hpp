@@ -18,20 +18,21 @@ inline constexpr double max_population = 1e12;
 /// How a row of times is put in order. Both ways give the same bits.
 enum class Ranking : std::uint8_t {
   automatic,
-  counting,  ///< Wherever the times lie on a small enough grid; other times are sorted.
+  counting,  ///< Counts if the times lie on a small enough grid, and otherwise sorts.
   sorting,
 };
 
 struct TieOptions {
   /// Budgets at which every zone gets results.
   std::vector<Duration> budgets{};
-  /// Budgets at which only totals are wanted, which costs next to nothing.
+  /// Budgets at which only totals are wanted. Adding these costs next to nothing.
   std::vector<Duration> curve{};
-  /// Zones of a surrounding buffer: their people can be reached, but seek no ties.
+  /// The zones of a buffer around the study area. Their people can be reached, but seek no ties.
   std::vector<std::uint32_t> buffer_zones{};
-  /// Each zone's city, numbered from 0. Ties stay within a city. Empty means one city.
+  /// Each zone's city, numbered from 0. Ties stay within a city. If this is empty, all zones form
+  /// one city.
   std::vector<std::uint32_t> cities{};
-  /// Needed only if the last cities have no zones.
+  /// The number of cities. It is needed only if the last cities have no zones.
   std::size_t city_count = 0;
   Ranking ranking = Ranking::automatic;
 };
@@ -53,7 +54,7 @@ struct BudgetTies {
 };
 
 struct CityTies {
-  /// People who seek ties, so those of buffer zones are left out.
+  /// The number of people who seek ties, which leaves out those of buffer zones.
   double population = 0;
   /// Total ties at each of TieOptions::budgets.
   std::vector<double> totals{};
@@ -62,17 +63,17 @@ struct CityTies {
 };
 
 struct Ties {
-  /// What did the work; neither is `automatic`.
+  /// The device and the method that did the work. Neither is ever `automatic`.
   Device device = Device::cpu;
   Ranking ranking = Ranking::counting;
-  /// The sum over cities.
+  /// The population of all the cities together.
   double population = 0;
   std::vector<BudgetTies> budgets{};
   std::vector<CityTies> cities{};
-  /// The checkpoint that the count used, if any. Remove it once the results are safe.
+  /// The checkpoint file that the count used, if any. Remove it once the results have been saved.
   std::filesystem::path checkpoint{};
 
-  /// The sum of the cities' curves.
+  /// Returns the sum of the cities' curves.
   [[nodiscard]] std::vector<double> curve() const;
 };
 

@@ -1,7 +1,9 @@
 #pragma once
 
-// A resample is a count for each city. Its regression at every budget follows from the counts times
-// a table of each city's x, x^2 and xy, so a batch of resamples is one matrix product.
+// The bootstrap refits the regression on cities drawn at random with replacement. A resample is
+// stored as the number of times each city was drawn. Its regression at every budget follows from
+// those counts times a table of each city's x, x^2 and xy, so a batch of resamples is one matrix
+// product.
 
 #include <cstddef>
 #include <cstdint>
@@ -12,11 +14,12 @@
 
 namespace cityties {
 
-/// Values of R^2 that are this close are equal, and the shorter budget is taken.
+/// Two values of R^2 that are this close count as equal, and the shorter budget is then chosen.
 inline constexpr double r2_tolerance = 1e-12;
 
-/// Weighted sums over cities of the indicator y, and at one budget of the ties x. Both are centred
-/// on the whole sample's means, so that subtracting a resample's means cancels next to nothing.
+/// The sums over cities that a regression needs, weighted by how often each city was drawn. Here y
+/// is the indicator and x is the ties at one budget. Both are centred on the whole sample's means,
+/// so that little precision is lost when a resample's own means are subtracted.
 struct IndicatorSums {
   double count;
   double y;
@@ -36,7 +39,7 @@ struct Line {
   double r2;
 };
 
-/// Of x, in units of a logarithm squared: anything less is rounding.
+/// A spread of x below this is only rounding error. Its unit is a logarithm squared.
 inline constexpr double least_spread = 1e-11;
 
 /// `inverse_count` and `inverse_spread` are those of the IndicatorSums.
@@ -59,12 +62,14 @@ CITYTIES_SHARED Line fit_line(TieSums ties, IndicatorSums indicator, bool unit_s
              : fit_line<false>(ties, indicator.y, 1 / indicator.count, 1 / indicator.spread());
 }
 
-/// Two cities fit any budget exactly, and equal indicators fit none.
+/// Returns whether a resample cannot choose a budget. Two cities fit every budget exactly, and
+/// equal indicators fit none.
 CITYTIES_SHARED bool is_degenerate(std::uint32_t distinct_cities, IndicatorSums indicator) {
   return distinct_cities < 3 || !(indicator.spread() > least_spread);
 }
 
-/// Calls take(city) for the draws 4 * quad to 4 * quad + 3 of a resample, as far as there are any.
+/// Calls take(city) for draws 4 * quad to 4 * quad + 3 of a resample, stopping at its last draw.
+/// One call of the random generator yields all four.
 template <class Take>
 CITYTIES_SHARED void draw_cities(std::uint64_t seed, std::uint32_t resample, std::uint32_t quad,
                                  std::uint32_t cities, const Take& take) {
@@ -91,19 +96,20 @@ struct ResampleFit {
 struct BootstrapJob {
   std::uint32_t cities = 0;
   std::uint32_t budgets = 0;
-  /// [city][budget] and [city], each centred on its mean over the cities.
+  /// `x` is indexed [city][budget] and `y` is indexed [city]. Each is centred on its mean over the
+  /// cities.
   std::vector<double> x;
   std::vector<double> y;
   bool unit_slope = false;
   std::uint64_t seed = 0;
 };
 
-/// One device at work on one BootstrapJob, which must outlive it.
+/// Fits the resamples of one BootstrapJob on one device. The job must outlive it.
 class Bootstrapper {
  public:
   virtual ~Bootstrapper() = default;
 
-  /// Fits the resamples from `first` on.
+  /// Fills `fits` with the fits of consecutive resamples, starting at number `first`.
   virtual void fit(std::uint32_t first, std::span<ResampleFit> fits) = 0;
 };
 

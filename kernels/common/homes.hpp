@@ -1,6 +1,6 @@
 #pragma once
 
-// Random places that are the same on every device and with every math library.
+// Draws the homes of a made-up city. They are the same on every device and with every math library.
 
 #include <cmath>
 #include <cstdint>
@@ -16,7 +16,8 @@ struct Offset {
   double north;
 };
 
-/// Two independent standard normal numbers, by Marsaglia's polar method, which needs no sine.
+/// Draws two independent standard normal numbers. Marsaglia's polar method needs no sine, whose
+/// last bit could differ between devices.
 CITYTIES_SHARED Offset draw_normal(std::uint64_t seed, Purpose purpose, std::uint32_t first,
                                    std::uint32_t second) {
   for (std::uint32_t attempt = 1;; ++attempt) {
@@ -31,7 +32,8 @@ CITYTIES_SHARED Offset draw_normal(std::uint64_t seed, Purpose purpose, std::uin
   }
 }
 
-/// In metres. The weights must add up to 1.
+/// Draws one person's home, in metres from the city's centre. The weights of the layout's parts
+/// must add up to 1.
 CITYTIES_SHARED Offset draw_home(const Settlement* layout, std::uint32_t parts, std::uint64_t seed,
                                  std::uint32_t person) {
   const RandomWords words = draw(seed, Purpose::home, person);

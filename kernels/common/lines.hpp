@@ -1,8 +1,9 @@
 #pragma once
 
-// A trip by rail is a min-plus product: the best, over stations u, of the time to arrive at u from
-// the origin plus the time to go on from u to the destination. Destinations are taken a tile at a
-// time, and bounds on each tile's times rule out most stations before any pair is looked at.
+// The time of a trip by rail is the least, over stations u, of the time to arrive at u from the
+// origin plus the time to go on from u to the destination. That is a min-plus matrix product.
+// Destinations are taken in small groups called tiles, and bounds on each tile's times rule out
+// most stations before any pair is looked at.
 
 #include <cstddef>
 #include <cstdint>
@@ -17,18 +18,19 @@ namespace cityties {
 
 inline constexpr std::uint32_t rail_tile = 32;
 
-/// Seconds that stand for no way. Two of them still add up to a finite float.
+/// This many seconds means that there is no way. The sum of two of them is still a finite float.
 inline constexpr float no_trip = 1e30F;
 
-/// How the times of the base source and trips by rail become times of one type.
+/// Says how to convert times from the base source, which is the city without the new lines, and
+/// times by rail into one common type.
 struct RailScale {
   TimeType base_type = TimeType::ticks32;
-  /// One of the base's numbers is this many seconds.
+  /// A value of 1 in the base source is this many seconds.
   float base_seconds = 1;
-  /// If the base has ticks, the result's ticks in one of them, and in a second.
+  /// If the base has ticks, these are the result's ticks in one of the base's, and in one second.
   std::uint32_t ticks_per_base = 1;
   std::uint32_t ticks_per_second = 1;
-  /// If the base has floats, the seconds in their unit.
+  /// If the base has floats, this is the number of seconds in their unit.
   double unit_seconds = 1;
   /// Longer trips by rail would overflow, and are not taken.
   float longest_seconds = 0;
@@ -41,7 +43,8 @@ struct RailScale {
 template <class Base>
 using RailTime = std::conditional_t<std::is_integral_v<Base>, std::uint32_t, Base>;
 
-/// An upper bound on the time that a trip by rail must beat.
+/// Returns an upper bound on the base's time in seconds, which a trip by rail must beat to be
+/// taken.
 template <class Base>
 CITYTIES_SHARED float seconds_to_beat(Base time, const RailScale& scale) {
   return time < no_way<Base> ? static_cast<float>(time) * scale.base_seconds * 1.000001F : no_trip;
@@ -65,19 +68,19 @@ CITYTIES_SHARED RailTime<Base> better_time(Base time, float rail_seconds, const 
   return by_rail < by_base ? by_rail : by_base;
 }
 
-/// Trips by rail in host memory. All times are in seconds.
+/// The two halves of every trip by rail, held in host memory. All times are in seconds.
 struct RailTrips {
   RailScale scale;
   std::uint32_t zones = 0;
-  /// A multiple of rail_tile.
+  /// The number of stations, padded to a multiple of rail_tile.
   std::uint32_t stations = 0;
-  /// [row][station]: from a zone to the station by rail, having boarded at another.
+  /// The time from a zone to a station by rail, having boarded at another, indexed [row][station].
   std::shared_ptr<const std::vector<float>> arrivals;
-  /// [zone]: its row of arrivals.
+  /// For each zone, its row in `arrivals`.
   std::vector<std::uint32_t> arrival_rows;
-  /// [tile][station][zone in the tile]: from the station on to the zone.
+  /// The time from a station on to a zone, indexed [tile][station][zone in the tile].
   std::vector<float> onward{};
-  /// [tile][station]: the least and the most of those.
+  /// The least and the greatest onward time within each tile, indexed [tile][station].
   std::vector<float> least_onward{};
   std::vector<float> most_onward{};
 };

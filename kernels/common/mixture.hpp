@@ -1,8 +1,8 @@
 #pragma once
 
-// Expectation-maximisation for a mixture of Poisson distributions, on a histogram of lengths.
-// `Real` is a double, or on the CPU a vector of them; only +, -, * and / are used, so that every
-// lane and device gets the same bits.
+// Fits a mixture of Poisson distributions to a histogram of journey lengths, by
+// expectation-maximisation. `Real` is a double, or on the CPU a vector of doubles. Only +, -, * and
+// / are used, so that every lane and device gets the same bits.
 
 #include <cstddef>
 #include <cstdint>
@@ -17,28 +17,32 @@ inline constexpr std::uint32_t most_components = 5;
 inline constexpr std::uint32_t most_mixture_iterations = 5000;
 inline constexpr double settled_gain = 1e-12;
 
-/// Means rise from one component to the next, and an iteration keeps them so.
+/// The weights and means of a mixture's components. The means rise from one component to the next,
+/// and an iteration keeps that order.
 template <class Real, std::uint32_t Components = most_components>
 struct Poissons {
   Real weight[Components];
   Real mean[Components];
 };
 
-/// Every start is run on every station. Fits are [station][start].
+/// Asks for a fit of every station's histogram from every starting mixture. The resulting fits are
+/// indexed [station][start].
 struct MixtureJob {
   std::uint32_t components;
-  /// Of a station's row. Lengths count from 1, and are at most 500.
+  /// The number of journey lengths in each station's histogram. Lengths count from 1, and are at
+  /// most 500.
   std::uint32_t lengths;
-  /// [station][length - 1]: shares of its journeys.
+  /// The share of a station's journeys that have each length, indexed [station][length - 1].
   std::vector<double> shares{};
-  /// [station]: its longest journey.
+  /// The length of each station's longest journey.
   std::vector<std::uint32_t> longest{};
   std::vector<Poissons<double>> starts{};
 
   [[nodiscard]] std::size_t fits() const { return longest.size() * starts.size(); }
 };
 
-/// Sets x, from 0 to 500, to exp(x) within 1e-12: the series of x / 4096, squared 12 times.
+/// Replaces x, which lies between 0 and 500, by exp(x) to within 1e-12. It sums the series for x /
+/// 4096 and squares the result 12 times.
 template <class Real>
 CITYTIES_SHARED void exponentiate(Real& x) {
   const Real u = x * (1.0 / 4096);
@@ -52,8 +56,9 @@ CITYTIES_SHARED void exponentiate(Real& x) {
   }
 }
 
-/// One iteration. Components' chances of a length are taken relative to the last one's, so that
-/// they cannot all vanish, and each follows from that of the length before by a multiplication.
+/// Makes one iteration of expectation-maximisation. Each component's chance of a length is taken
+/// relative to the last component's, so that they cannot all underflow, and follows from that of
+/// the length before by one multiplication.
 ///
 /// `gain` is the sum of (change of weight)^2 / weight + weight (change of mean)^2 / mean. Near a
 /// peak the log-likelihood of a journey gains between half of that and all of it.
@@ -101,7 +106,8 @@ CITYTIES_SHARED void improve(Poissons<Real, Components>& fit, const Real* shares
   }
 }
 
-/// For 2 components or more.
+/// Calls `action` with the number of components, which must be 2 or more, as a compile-time
+/// constant.
 template <class Action>
 auto with_components(std::uint32_t components, const Action& action) {
   if (components == 2) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// How each pair of zones fares between a base and a scenario.
+// Classifies how each pair of zones changes between a base and a scenario.
 
 #include <array>
 #include <cstddef>
@@ -14,17 +14,17 @@
 
 namespace cityties {
 
-/// The number of PairChange values stands for no change.
+/// This value, one past the last PairChange, means that the pair did not change.
 inline constexpr std::uint32_t unchanged = pair_change_kinds;
 inline constexpr std::uint32_t change_slots = pair_change_kinds * length_bins;
 
 struct PairSide {
   double time;
-  /// Of a tie, at the longest budget.
+  /// The probability of a tie at the longest budget.
   double probability;
 };
 
-/// One budget, in each case's own numbers.
+/// One budget, expressed in the base's unit of time and in the scenario's.
 struct PairLimits {
   double base;
   double scenario;
@@ -44,7 +44,8 @@ CITYTIES_SHARED std::uint32_t change_of(PairSide base, PairSide scenario, PairLi
   return was_in_reach ? if_was : if_not;
 }
 
-/// `ratio` turns the base's numbers into the scenario's. No way is infinity.
+/// Returns whether the trip takes longer in the scenario. `ratio` converts the base's unit to the
+/// scenario's, and a pair with no way has the time infinity.
 CITYTIES_SHARED bool is_slower(double base_time, double scenario_time, double ratio) {
   return scenario_time > base_time * ratio * (1 + 1e-7);  // a float32 copy of a time is no slower
 }
@@ -56,7 +57,7 @@ CITYTIES_SHARED double time_or_infinity(Time time) {
 
 struct Lengths {
   float curvature = 0;
-  /// 0 if the zones have no places, which puts every pair in the first bin.
+  /// This is 0 if the zones have no places, which puts every pair in the first bin.
   float bins_per_step = 0;
 
   [[nodiscard]] CITYTIES_SHARED std::uint32_t bin_of(Point from, Point to) const {
@@ -65,32 +66,34 @@ struct Lengths {
   }
 };
 
-/// The pairs of people between an origin's seekers and some heads, as a share of all pairs, in the
-/// fixed point of FixedTies.
+/// Returns the pairs of people between an origin's seekers and a destination's people. The latter
+/// are taken as a share of the whole population, so that the result fits in FixedTies.
 CITYTIES_SHARED FixedTies person_pairs(double seekers, FixedPeople fixed_people,
                                        double share_per_unit) {
   return round_to_fixed(seekers * (to_people(fixed_people, 1) * share_per_unit));
 }
 
-/// Both jobs are for GroupValue::probability, with the same zones and cities.
+/// Describes a comparison of all pairs. Both ranking jobs must ask for GroupValue::probability,
+/// with the same zones and cities.
 struct PairJob {
   const RankingJob* base = nullptr;
   const RankingJob* scenario = nullptr;
   std::vector<PairLimits> budgets;
   double time_ratio = 1;
-  /// 1 / all the scenario's heads.
+  /// The reciprocal of the scenario's whole population in FixedPeople.
   double share_per_unit = 0;
   Lengths lengths;
-  /// [zone], one array per axis.
+  /// The zones' positions, as one array for each axis.
   std::array<std::vector<std::int32_t>, 3> points;
 
-  /// The sums are [budget][change][length] of zone pairs, the same of person pairs, and the count
-  /// of slower pairs.
+  /// The sums hold three things in turn: the counts of zone pairs, indexed
+  /// [budget][change][length]; the counts of person pairs, indexed alike; and one count of slower
+  /// pairs. A slot is one such index.
   [[nodiscard]] std::size_t slots() const { return budgets.size() * change_slots; }
   [[nodiscard]] std::size_t words() const { return 2 * slots() + 1; }
 };
 
-/// One device at work on one PairJob, which must outlive it.
+/// Compares the pairs of one PairJob on one device. The job must outlive it.
 class PairComparer {
  public:
   virtual ~PairComparer() = default;

@@ -1,7 +1,11 @@
 #pragma once
 
-// What ranking a row means, for both devices and both methods. People and ties are summed as
-// integers, so no result depends on the order of the sums.
+// Defines what it means to rank a row, for both devices and both methods.
+//
+// A row holds the times from one origin to every zone. Ranking puts the destinations in order of
+// time, by counting or by sorting, and finds how many people are closer than each. Destinations at
+// the same time form a group and share one value, such as the probability of a tie. People and ties
+// are summed as integers, so no result depends on the order of the sums.
 
 #include <algorithm>
 #include <cmath>
@@ -17,13 +21,15 @@
 
 namespace cityties {
 
-/// People in fixed point: a multiple of RankingJob::people_per_unit.
+/// A number of people in fixed point. Multiply it by RankingJob::people_per_unit to get people.
 using FixedPeople = std::uint64_t;
 
-/// The ties that one resident of a zone receives, in fixed point.
+/// The ties that one resident of a zone receives, in fixed point. Divide it by Plan::units_per_tie
+/// to get ties.
 using FixedTies = std::uint64_t;
 
-/// What is worked out for each group of destinations at the same time from an origin.
+/// Says what to compute for each group of destinations that are equally far from an origin: the
+/// ties that a member receives, the number of people who are closer, or the probability of a tie.
 enum class GroupValue : std::uint8_t { received, rank, probability };
 
 /// Ticks below this can be ranked by counting.
@@ -31,35 +37,36 @@ inline constexpr std::uint32_t max_bins = 65'000;
 
 struct RankingJob {
   TimeType type = TimeType::ticks16;
-  /// Counting or sorting. A GPU also sorts when a row's bins would not fit in shared memory.
+  /// This is counting or sorting, never automatic. A GPU also sorts when a row's bins would not fit
+  /// in shared memory.
   Ranking ranking = Ranking::sorting;
   GroupValue value = GroupValue::received;
 
-  /// Per zone: the people there to be met.
+  /// The people in each zone who can be met.
   std::vector<FixedPeople> fixed_people;
-  /// Per zone: how many of them a resident does not meet, being that person.
+  /// How many of each zone's people a resident does not meet, because nobody meets themselves.
   std::vector<FixedPeople> selves;
-  /// Per zone: the people who seek ties, times the scale of FixedTies.
+  /// The people in each zone who seek ties, multiplied by the units of FixedTies in one tie.
   std::vector<double> seekers;
   double people_per_unit = 1;
-  /// The first zone of each city, then the number of zones.
+  /// The first zone of each city, followed by the number of zones.
   std::vector<std::uint32_t> city_starts;
 
-  /// Rising times, as they stand in a TimeBlock, at which the people in reach are wanted.
+  /// The budgets at which the people in reach are wanted. They rise, and are in the rows' own unit.
   std::vector<double> limits;
-  /// Some of the limits: the upper ends of the bands of time that pull is summed in. Groups past
-  /// the last get no value.
+  /// Received ties are summed separately in each band of time between two budgets. These are the
+  /// bands' upper ends, each of which is also a limit. Groups past the last get no value.
   std::vector<double> bands;
 
   [[nodiscard]] std::uint32_t zones() const { return city_starts.back(); }
 
-  /// For counting: the ticks below this are in some band.
+  /// Returns how many ticks, starting from 0, lie in some band. Only counting uses it.
   [[nodiscard]] std::uint32_t valued_ticks() const {
     return bands.empty() ? 0 : static_cast<std::uint32_t>(bands.back()) + 1;
   }
 
-  /// For counting, [tick]: the fewest bins that will do. Each tick in a band has its own, and later
-  /// ticks, of which only the reach is wanted, have one per limit.
+  /// Returns the bin of each tick, using as few bins as counting can. Each tick in a band has a bin
+  /// of its own. Later ticks matter only for the reach, so they share one bin for each limit.
   [[nodiscard]] std::vector<std::uint16_t> coarse_bins() const {
     std::vector<std::uint16_t> bins(valued_ticks());
     std::iota(bins.begin(), bins.end(), 0);
@@ -71,15 +78,16 @@ struct RankingJob {
   }
 };
 
-/// Where the results of some consecutive origins go.
+/// Points to where the results of some consecutive origins are written.
 struct RowResults {
-  /// [origin][limit]: the others in reach.
+  /// The other people in reach, indexed [origin][limit].
   FixedPeople* reach = nullptr;
-  /// [origin][destination]: for GroupValue::rank and GroupValue::probability.
+  /// The value of each pair, indexed [origin][destination]. Only GroupValue::rank and
+  /// GroupValue::probability write it.
   double* matrix = nullptr;
 };
 
-/// One device at work on one RankingJob, which must outlive it.
+/// Ranks the rows of one RankingJob on one device. The job must outlive it.
 class Ranker {
  public:
   virtual ~Ranker() = default;
@@ -88,11 +96,11 @@ class Ranker {
 
   virtual void rank(Range origins, RowResults results) = 0;
 
-  /// Adds the pull gathered since the last call to pull[band][zone].
+  /// Adds the ties received since the last call to `received`, which is indexed [band][zone].
   virtual void drain_received(std::span<FixedTies> received) = 0;
 };
 
-/// The zones of the city that `zone` is in.
+/// Returns the zones of the city that `zone` is in.
 CITYTIES_SHARED Range city_of(std::uint32_t zone, const std::uint32_t* starts,
                               std::uint32_t cities) {
   const std::uint32_t next =
@@ -104,8 +112,9 @@ CITYTIES_SHARED double to_people(FixedPeople fixed_people, double people_per_uni
   return static_cast<double>(static_cast<std::int64_t>(fixed_people)) * people_per_unit;
 }
 
-/// The nearest integer to 0 <= value < 2^63, by additions that vectorise without AVX-512: adding
-/// 2^84 leaves the upper half in the mantissa, and adding 1.5 * 2^52 to the rest leaves the lower.
+/// Rounds 0 <= value < 2^63 to the nearest integer, by additions that vectorise without AVX-512.
+/// Adding 2^84 leaves the upper half in the mantissa, and adding 1.5 * 2^52 to the rest leaves the
+/// lower.
 CITYTIES_SHARED FixedTies round_to_fixed(double value) {
   constexpr double upper_shift = 0x1p84;
   constexpr double lower_shift = 0x1.8p52;
@@ -115,8 +124,9 @@ CITYTIES_SHARED FixedTies round_to_fixed(double value) {
          (same_bits<FixedTies>(lower) - same_bits<FixedTies>(lower_shift));
 }
 
-/// A FixedTies, or the bits of a double, for the group that takes the running count of people from
-/// `closer` to `through`. An empty group has no ties.
+/// Returns the value of the group that raises the running count of people from `closer` to
+/// `through`. It is FixedTies for GroupValue::received, and otherwise the bits of a double. An
+/// empty group has no ties.
 CITYTIES_SHARED std::uint64_t group_value(GroupValue value, FixedPeople closer, FixedPeople through,
                                           double people_per_unit, double seekers) {
   const double closer_people = to_people(closer, people_per_unit);
@@ -133,12 +143,14 @@ CITYTIES_SHARED std::uint64_t group_value(GroupValue value, FixedPeople closer, 
   return same_bits<std::uint64_t>(probability);
 }
 
-/// The byte that fills the matrix entry of a pair out of reach: NaN for ranks, otherwise 0.
+/// Returns the byte that fills the matrix entry of a pair out of reach. It makes NaN for ranks, and
+/// 0 otherwise.
 inline int blank_byte(GroupValue value) {
   return value == GroupValue::rank ? 0xff : 0;
 }
 
-/// The part of a zone's pull on itself that would be residents tying to themselves.
+/// Returns the part of the ties from a zone to itself that would be residents tying to themselves,
+/// which the caller subtracts.
 CITYTIES_SHARED FixedTies received_from_self(FixedTies own, FixedPeople self,
                                              FixedPeople fixed_people) {
   if (self == fixed_people) {

@@ -8,7 +8,8 @@
 
 namespace cityties {
 
-/// How times reach the kernels. Ticks are steps of a grid, and can be ranked by counting.
+/// The type in which times reach the kernels. A tick is one step of a regular grid, such as a
+/// second or a tenth of a minute. Ticks are whole numbers, so they can be ranked by counting.
 enum class TimeType : std::uint8_t { ticks16, ticks32, float32, float64 };
 
 /// Calls `function` with a zero of the C++ type that `type` names.
@@ -34,7 +35,8 @@ inline std::size_t size_of(TimeType type) {
   return with_time_type(type, [](auto time) { return sizeof(time); });
 }
 
-/// The time of a pair with no way between. Kernels test `time <= limit`, so NaN serves as well.
+/// The time of a pair that has no way between its zones. Kernels test `time <= limit`, so NaN works
+/// as well.
 template <class Time>
 inline constexpr Time no_way =
     std::numeric_limits<Time>::has_infinity ? std::numeric_limits<Time>::infinity()
@@ -43,11 +45,11 @@ inline constexpr Time no_way =
 /// The times from some consecutive origins to the destinations `columns`.
 struct TimeBlock {
   const void* data = nullptr;
-  /// Elements from one origin's times to the next origin's.
+  /// The number of elements from one origin's times to the next origin's.
   std::size_t stride = 0;
   Range columns;
 
-  /// Element 0 is the time to `columns.begin`.
+  /// Returns one origin's times. Element 0 is the time to `columns.begin`.
   template <class Time>
   [[nodiscard]] CITYTIES_SHARED const Time* row(std::uint32_t index) const {
     return static_cast<const Time*>(data) + index * stride;

@@ -1,10 +1,14 @@
 #pragma once
 
-// With V and B the Laplacians of w and of w * given / actual distance, a Guttman step is
-// Z <- V+ B Z. It is taken as Z <- Z + V+ (B - V) Z: the pull (B - V) Z is one sum over pairs, and
-// an inexact V+ cannot move the point that the steps converge to.
+// SMACOF moves points Z so as to lower the stress: the weighted sum of squared differences between
+// their actual distances and the given ones.
 //
-// Coordinates and pulls are [dimension][point] throughout.
+// Let V be the Laplacian of the weights w, B the Laplacian of w * given / actual distance, and V+
+// the pseudo-inverse of V. One step, the Guttman transform, is Z <- V+ B Z. We compute it as Z <- Z
+// + V+ (B - V) Z, where (B - V) Z is the negative gradient of half the stress. That needs one sum
+// over pairs, and an inexact V+ cannot move the point that the steps converge to.
+//
+// Coordinates and gradients are indexed [dimension][point] throughout.
 
 #include <array>
 #include <cmath>
@@ -29,11 +33,12 @@ enum class PairSum : std::uint8_t {
 template <class Real>
 struct PairTerms {
   Real stress;
-  /// Multiplies x_i - x_j.
+  /// The pair adds this times x_i - x_j to the negative gradient at point i.
   Real gradient_factor;
 };
 
-/// Coincident points do not pull each other.
+/// Returns what one pair adds to the stress and to the gradient. Points that coincide add nothing
+/// to the gradient.
 template <class Real>
 CITYTIES_SHARED PairTerms<Real> pair_terms(Real squared_distance, Real given, Real weight) {
 #ifdef __CUDA_ARCH__
@@ -46,34 +51,36 @@ CITYTIES_SHARED PairTerms<Real> pair_terms(Real squared_distance, Real given, Re
   return {.stress = weighted * shortfall, .gradient_factor = weighted * inverse};
 }
 
-/// Symmetric matrices. A pair whose distance is not finite has no weight.
+/// The distances and weights of all pairs, as symmetric matrices. A pair whose distance is not
+/// finite has no weight.
 template <class Real>
 struct DensePairs {
   const Real* distances;
-  /// Null if all are 1.
+  /// This is null if every weight is 1.
   const Real* weights;
 };
 
-/// Each point's pairs, so every pair is there twice.
+/// Lists the pairs of each point in turn, so every pair appears twice.
 struct SparsePairs {
-  /// [point + 1]: where its pairs begin.
+  /// The index at which each point's pairs begin, followed by the length of the lists.
   std::vector<std::size_t> starts;
   std::vector<std::uint32_t> others;
   std::vector<double> distances;
   std::vector<double> weights;
 };
 
-/// The weighted pairs must connect all the points.
+/// The pairs to be embedded. Those that have a weight must connect all the points.
 struct SmacofJob {
   std::uint32_t points;
   std::uint32_t dimensions;
   std::variant<DensePairs<float>, DensePairs<double>, SparsePairs> pairs;
-  /// The diagonal of V. Empty if every pair has weight 1, when V+ is a division by `points`.
+  /// The diagonal of V. It is empty if every pair has weight 1, in which case V+ is a division by
+  /// `points`.
   std::vector<double> degrees{};
 
   [[nodiscard]] std::size_t values() const { return std::size_t{points} * dimensions; }
 
-  /// The share of the first residual at which conjugate gradients stop.
+  /// Conjugate gradients stop once the residual has fallen to this share of its first value.
   [[nodiscard]] double solve_tolerance() const {
     return std::holds_alternative<DensePairs<float>>(pairs) ? 1e-4 : 1e-7;
   }
@@ -86,7 +93,8 @@ inline constexpr std::uint32_t kept_steps = 9;
 using StepShares = std::array<double, kept_steps>;
 using StepProducts = std::array<double, std::size_t{kept_steps} * kept_steps>;
 
-/// Kernels are compiled for these numbers of dimensions; others are padded with zeros.
+/// Calls `action` with a compile-time number of dimensions. Kernels are compiled for only a few,
+/// and the others are padded with zeros.
 template <class Action>
 auto with_width(std::uint32_t dimensions, const Action& action) {
   if (dimensions <= 2) {
@@ -115,27 +123,28 @@ auto with_sum(PairSum sum, const Action& action) {
   return action(std::integral_constant<PairSum, PairSum::squares>());
 }
 
-/// A configuration on some device, and the moves that SMACOF makes on it.
+/// Holds the points' coordinates on one device, and makes SMACOF's moves on them.
 class Majorizer {
  public:
   virtual ~Majorizer() = default;
 
-  /// PairSum::squares of values on the host.
+  /// Multiplies values in host memory by the matrix of squared distances, for classical scaling.
   virtual void multiply_squares(std::span<const double> values, std::span<double> product) = 0;
 
   virtual void load(std::span<const double> coordinates) = 0;
   virtual void read(std::span<double> coordinates) = 0;
 
-  /// The stress. Also finds the pull, which the next step uses up.
+  /// Returns the stress. It also finds the negative gradient, which the next step consumes.
   virtual double measure() = 0;
 
-  /// Takes a Guttman step that leaves the centroid where it is, and keeps it in the slot.
+  /// Takes a Guttman step that leaves the centroid where it is, and keeps the move in the given
+  /// slot for extrapolation.
   virtual void step(std::uint32_t slot) = 0;
 
-  /// The inner products of the kept steps.
+  /// Returns the inner products of the kept steps with each other.
   virtual StepProducts step_products() = 0;
 
-  /// Adds a share of each kept step.
+  /// Moves the points by a weighted sum of the kept steps.
   virtual void shift(const StepShares& shares) = 0;
 
   /// Takes back the last step or shift.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Travel times from distances, in single precision.
+// The speed model turns the distance between two zones into a travel time, in single precision.
 
 #include <cmath>
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace cityties {
 
-/// Consecutive zones that are skipped together when all are too far away.
+/// This many consecutive zones form a patch, which is skipped whole when all of it is too far away.
 inline constexpr std::uint32_t patch_zones = 128;
 
 struct Point {
@@ -21,7 +21,7 @@ struct Point {
   std::int32_t z;
 };
 
-/// How far `high` is above `low`, if at all.
+/// Returns how far `high` is above `low`, or 0 if it is not.
 CITYTIES_SHARED float gap_between(std::int32_t low, std::int32_t high) {
   return high > low ? static_cast<float>(high - low) : 0.0F;
 }
@@ -48,19 +48,20 @@ struct Box {
   }
 };
 
-/// Everything but the zones. The table is in the memory of whichever device reads it.
+/// All that is needed to turn a distance into a time. Distances are in the steps of
+/// geometry/points.hpp. The table must be in the memory of whichever device reads it.
 struct Pace {
-  /// 1 / diameter^2 of the Earth, in steps; 0 on a plane.
+  /// This is 1 / diameter^2 of the Earth, in steps, or 0 on a plane.
   float curvature = 0;
   /// Whether some zones are farther apart than short_arc_steps.
   bool is_global = false;
-  /// For the fraction of a kilometre, or for all the way if there is no table.
+  /// The pace over the last fraction of a kilometre, or over all the way if there is no table.
   float seconds_per_step = 0;
-  /// [whole kilometres]; null for a single speed.
+  /// The time for each whole number of kilometres. It is null if there is a single speed.
   const float* kilometre_seconds = nullptr;
 };
 
-/// asin(s) / s for s^2 <= 1/4.
+/// Returns asin(s) / s, given s^2 <= 1/4.
 CITYTIES_SHARED float arcsine_ratio(float s2) {
   float sum = 6435.0F / 557056;
   sum = std::fma(sum, s2, 143.0F / 10240);
@@ -73,10 +74,11 @@ CITYTIES_SHARED float arcsine_ratio(float s2) {
   return std::fma(sum, s2, 1.0F);
 }
 
-/// Up to 1,000 km, two terms of the series are exact in single precision.
+/// Up to 1,000 km, two terms of the arcsine's series give an arc exactly in single precision.
 inline constexpr float short_arc_steps = 1e6F * steps_per_metre;
 
-/// The arc over a chord c is D asin(c / D), with D the diameter.
+/// Turns a straight chord c through the Earth into the arc over it, D asin(c / D), where D is the
+/// diameter.
 template <bool Global>
 CITYTIES_SHARED float steps_between(Point from, Point to, float curvature) {
   const auto x = static_cast<float>(to.x - from.x);
@@ -92,13 +94,14 @@ CITYTIES_SHARED float steps_between(Point from, Point to, float curvature) {
     if (s2 <= 0.25F) {
       return chord <= short_arc_steps ? short_arc : chord * arcsine_ratio(s2);
     }
-    // asin(s) = pi/2 - 2 asin(sqrt((1 - s) / 2))
+    // The series converges slowly here, so use asin(s) = pi/2 - 2 asin(sqrt((1 - s) / 2)).
     const float half = s2 < 1 ? (1 - std::sqrt(s2)) / 2 : 0.0F;
     return (1.57079637F - 2 * std::sqrt(half) * arcsine_ratio(half)) / std::sqrt(curvature);
   }
 }
 
-/// Two units in the last place: what rounding may add to a distance or time that is really whole.
+/// Rounding may add this share, two units of a float's last bit, to a distance or time that is
+/// really whole.
 inline constexpr float rounding_slack = 0x1p-22F;
 
 template <bool Table>
@@ -132,14 +135,14 @@ decltype(auto) with_pace_flags(const Pace& pace, Function&& function) {
 
 /// A speed model in host memory.
 struct SpeedModel {
-  /// [zone], one array per axis so that loads are vectorised and coalesced.
+  /// The zones' positions. Each axis has its own array, so that loads are vectorised and coalesced.
   std::vector<std::int32_t> x;
   std::vector<std::int32_t> y;
   std::vector<std::int32_t> z;
-  /// [zone / patch_zones]
+  /// The bounding box of each patch of zones.
   std::vector<Box> patches{};
   std::vector<float> kilometre_seconds{};
-  /// Its table is left null; see host_pace.
+  /// The pointer to the table is left null here. host_pace fills it in.
   Pace pace{};
 
   [[nodiscard]] Point point(std::uint32_t zone) const { return {x[zone], y[zone], z[zone]}; }
@@ -158,8 +161,8 @@ struct SpeedModel {
     return with_table;
   }
 
-  /// No trip within the limit is longer than this. Time does not rise with distance, so every
-  /// whole number of kilometres is tried.
+  /// Returns the greatest distance that can be covered in that many seconds. A longer trip may use
+  /// a faster speed and take less time, so every whole number of kilometres is tried.
   [[nodiscard]] float farthest_steps(double seconds) const {
     constexpr double kilometre = 1000.0 * steps_per_metre;
     double steps = seconds / pace.seconds_per_step;

@@ -11,38 +11,41 @@
 
 namespace cityties {
 
-/// Whole ticks of a fraction of a second. Two of these add up without overflow.
+/// The length of a path in ticks, each a fixed fraction of a second. Two lengths add up without
+/// overflow.
 using PathTicks = std::uint32_t;
 inline constexpr PathTicks no_path = 0x7fff'ffff;
 
 struct SweepArc {
-  /// The arc's upper end, which has a lower number.
+  /// The node at the arc's upper end. Higher nodes have lower numbers.
   std::uint32_t node;
   PathTicks ticks;
 };
 
-/// Node v has arcs[starts[v]] up to arcs[starts[v + 1]].
+/// The arcs of all nodes in one array. Node v has arcs[starts[v]] up to arcs[starts[v + 1]].
 struct SweepArcs {
   std::vector<std::uint32_t> starts;
   std::vector<SweepArc> arcs;
 };
 
-/// Nodes are numbered from the top level down, and no arc stays within a level.
+/// A contraction hierarchy laid out for sweeping. Nodes are numbered from the top level down, and
+/// no arc stays within a level.
 struct Sweep {
-  /// Arcs that leave each node upwards, and arcs that come down to it.
+  /// `up` has the arcs that leave each node upwards, and `down` those that come down to it.
   SweepArcs up;
   SweepArcs down;
-  /// The first node of each level, then the number of nodes.
+  /// The first node of each level, followed by the number of nodes.
   std::vector<std::uint32_t> level_starts;
-  /// [zone]: its node, and the walk there.
+  /// For each zone, the node where it joins the network and the length of the walk there.
   std::vector<SweepArc> zones;
   PathTicks ticks_per_second = 1;
 
   [[nodiscard]] std::uint32_t nodes() const { return level_starts.back(); }
 };
 
-/// The end of a trip: the last walk, then rounding up to whole seconds. 0xffffffff if there is no
-/// way. The quotient is exact, and unlike integer division it is vectorised.
+/// Finishes a trip by adding the last walk and rounding up to whole seconds. Returns 0xffffffff if
+/// there is no way. Dividing as doubles is exact here, and unlike integer division it is
+/// vectorised.
 CITYTIES_SHARED std::uint32_t trip_seconds(PathTicks path, PathTicks walk,
                                            PathTicks ticks_per_second, double seconds_per_tick) {
   const PathTicks known = path < no_path ? path + walk : 0;

@@ -1,7 +1,8 @@
 #pragma once
 
-// A group of W people, with R people strictly closer, receives psi(R + W + 2) - psi(R + 2) ties.
-// These functions give that divided by W, in forms that never subtract one psi from another.
+// A person makes psi(R + W + 2) - psi(R + 2) ties to a group of W equally distant people, when R
+// people are strictly closer. Here psi is the digamma function. These functions give that number
+// divided by W, in forms that never subtract one psi from another and so lose no precision.
 
 #include <cmath>
 #include <cstdint>
@@ -10,7 +11,7 @@
 
 namespace cityties {
 
-/// atanh(z) / z = 1 + z^2/3 + z^4/5 + ..., to `Terms` terms.
+/// Sums the first `Terms` terms of atanh(z) / z = 1 + z^2/3 + z^4/5 + ...
 template <int Terms, int Term = 0>
 CITYTIES_SHARED double atanh_series(double z_squared) {
   constexpr double coefficient = 1.0 / (2 * Term + 1);
@@ -21,7 +22,8 @@ CITYTIES_SHARED double atanh_series(double z_squared) {
   }
 }
 
-/// ln(y / x) / (y - x) for y >= x > 0. The math libraries' logarithms differ between devices.
+/// Returns ln(y / x) / (y - x) for y >= x > 0. It avoids the math libraries' logarithms, which
+/// differ between devices.
 CITYTIES_SHARED double log_ratio_slope(double x, double y) {
   constexpr double sqrt_2 = 1.4142135623730951;
   constexpr double ln_2 = 0.6931471805599453;
@@ -39,7 +41,8 @@ CITYTIES_SHARED double log_ratio_slope(double x, double y) {
   return std::fma(static_cast<double>(exponent - exponent_bias), ln_2, z * series) / (y - x);
 }
 
-/// Good for any group. `closer` is R and `through` is R + W.
+/// Returns the tie probability by a formula that is accurate for any group. `closer` is R and
+/// `through` is R + W.
 CITYTIES_SHARED double near_tie_probability(double closer, double through) {
   double x = closer + 2;
   double y = through + 2;
@@ -67,8 +70,9 @@ CITYTIES_SHARED bool is_far_group(double closer, double through) {
   return std::fma(through, 8.0, 256.0) <= closer * 9;  // R >= 256 + 8 W
 }
 
-/// One division and no branch, within 1e-11. From psi(x + 1/2) ~ ln x + 1/(24 x^2), expanded about
-/// the group's middle m = R + W/2 + 3/2 in z = W / 2m.
+/// Returns the tie probability of a far group to within 1e-11, with one division and no branch. It
+/// expands psi(x + 1/2) ~ ln x + 1/(24 x^2) about the group's middle m = R + W/2 + 3/2, in powers
+/// of z = W / 2m.
 CITYTIES_SHARED double far_tie_probability(double closer, double through) {
   const double inverse = 2 / (closer + through + 3);
   const double z = (through - closer) * 0.5 * inverse;

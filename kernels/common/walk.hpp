@@ -1,7 +1,8 @@
 #pragma once
 
-// The four principles, played out for one seeker: go through the others in order of time, equal
-// times in random order, and tie to each who is better than the seeker and everybody so far.
+// A walk simulates the model for one person, the seeker. Everybody has a random attribute. The
+// seeker goes through the others in order of travel time, taking equal times in random order, and
+// ties to each whose attribute is better than the seeker's own and that of everybody met so far.
 //
 // Only the nearest sqrt(N) or so are gone through one by one. Anybody farther away can win only by
 // beating the best of those, which only about sqrt(N) people do. Those few are taken from the best
@@ -19,10 +20,11 @@
 
 namespace cityties {
 
-/// The place of a zone that is out of reach.
+/// The position that is given to a zone that is out of reach.
 inline constexpr std::uint32_t no_position = 0xffff'ffff;
 
-/// People are sorted by this. Its low 24 bits are the person, so no two are equal.
+/// Returns a person's random attribute, as a key to sort people by. Its low 24 bits are the
+/// person's number, so no two keys are equal.
 CITYTIES_SHARED std::uint64_t attribute_key(std::uint64_t seed, std::uint32_t attribute,
                                             std::uint32_t replicate, std::uint32_t person) {
   const RandomWords words = draw(seed, Purpose::attribute, person, replicate, attribute);
@@ -33,7 +35,7 @@ CITYTIES_SHARED std::uint32_t person_of(std::uint64_t attribute_key) {
   return attribute_key & 0xff'ffff;
 }
 
-/// Among people at equal times, a seeker meets first those for whom this is lowest.
+/// Returns a random number that orders people at equal times. The seeker meets the lowest first.
 CITYTIES_SHARED std::uint64_t turn_of(std::uint64_t seed, std::uint32_t attribute,
                                       std::uint32_t replicate, std::uint32_t seeker,
                                       std::uint32_t person) {
@@ -42,35 +44,37 @@ CITYTIES_SHARED std::uint64_t turn_of(std::uint64_t seed, std::uint32_t attribut
   return std::uint64_t{words.a} << 32 | person;
 }
 
-/// Where a zone's group starts in an origin's order of everybody, the seeker included, from the
-/// ranks of the zone and of the origin itself. Ranks are NaN out of reach.
+/// Returns the position at which a zone's group starts, when everybody, including the seeker, is
+/// lined up by time from an origin. It takes the ranks of the zone and of the origin itself, which
+/// are NaN out of reach.
 CITYTIES_SHARED std::uint32_t group_position(double rank, double own_rank) {
   return rank >= 0 ? static_cast<std::int32_t>(rank) + (rank > own_rank ? 1 : 0) : no_position;
 }
 
 struct Neighbour {
   std::uint32_t person;
-  /// That of their group.
+  /// The position at which this person's group starts.
   std::uint32_t position;
 };
 
-/// What all the seekers of one zone have around them.
+/// The order in which the seekers of one zone meet other people.
 struct Surroundings {
-  /// [zone]
+  /// The position of each zone's group.
   const std::uint32_t* positions;
-  /// The first whole groups, in order.
+  /// The people of the nearest groups, in order. Each group is there whole or not at all.
   const Neighbour* near;
   std::uint32_t near_count;
   bool all_are_near;
 };
 
-/// A batch of replicates of one attribute. A standing is 0 for the best person.
+/// One attribute's values in a batch of replicates. A person's standing is their rank by the
+/// attribute, and is 0 for the best.
 struct Attributes {
-  /// [person][replicate in the batch]
+  /// Each person's standing, indexed [person][replicate in the batch].
   const std::uint32_t* standings;
-  /// [standing][replicate in the batch]
+  /// The person who has each standing, indexed [standing][replicate in the batch].
   const std::uint32_t* people;
-  /// [person]
+  /// The zone in which each person lives.
   const std::uint32_t* zones;
   Range replicates;
   std::uint32_t attribute;
@@ -83,7 +87,7 @@ class Walk {
   CITYTIES_SHARED Walk(const Attributes& attributes, std::uint32_t column, std::uint32_t seeker)
       : attributes_(attributes), column_(column), seeker_(seeker), best_(standing_of(seeker)) {}
 
-  /// Takes a walk up where the best so far has that standing.
+  /// Resumes a walk in which the best person met so far has the given standing.
   CITYTIES_SHARED Walk(const Attributes& attributes, std::uint32_t column, std::uint32_t seeker,
                        std::uint32_t best)
       : attributes_(attributes), column_(column), seeker_(seeker), best_(best) {}
@@ -103,7 +107,8 @@ class Walk {
     }
   }
 
-  /// Meets a near group from its member `first` on. Returns where the group ends.
+  /// Makes the seeker's ties in one near group, starting at its member `first`. Returns where the
+  /// group ends.
   template <class OnTie>
   CITYTIES_SHARED std::uint32_t meet_group(const Surroundings& around, std::uint32_t first,
                                            const OnTie& tie) {
@@ -138,7 +143,7 @@ class Walk {
     return end;
   }
 
-  /// Follows the near groups.
+  /// Makes the seeker's ties beyond the near groups, which must have been walked first.
   template <class OnTie>
   CITYTIES_SHARED void meet_the_rest(const Surroundings& around, const OnTie& tie) const {
     std::uint32_t first_met = 0;
@@ -173,12 +178,13 @@ class Walk {
 };
 
 struct WalkJob {
-  /// For GroupValue::rank, with whole people and one city.
+  /// This job must ask for GroupValue::rank, with whole people and one city.
   const RankingJob* ranking = nullptr;
-  /// [zone], then the number of people; and each person's zone.
+  /// `first_people` has each zone's first person, followed by the number of people. `zones` has
+  /// each person's zone.
   std::vector<std::uint32_t> first_people;
   std::vector<std::uint32_t> zones;
-  /// Groups that start before the first are near, unless they would pass the second.
+  /// A group is near if it starts before `near_positions` and ends within `near_capacity`.
   std::uint32_t near_positions = 0;
   std::uint32_t near_capacity = 0;
   std::uint32_t attribute = 0;
@@ -188,19 +194,19 @@ struct WalkJob {
   [[nodiscard]] std::uint32_t people() const { return first_people.back(); }
 };
 
-/// One device at work on one WalkJob, which must outlive it.
+/// Makes the walks of one WalkJob on one device. The job must outlive it.
 class Walker {
  public:
   virtual ~Walker() = default;
 
-  /// The most replicates in one batch.
+  /// Returns the most replicates that fit in one batch.
   [[nodiscard]] virtual std::uint32_t batch_replicates() const = 0;
 
   /// Draws a batch's attributes.
   virtual void start(Range replicates) = 0;
   virtual void walk(Range origins) = 0;
 
-  /// Adds the batch to a result that has room for every replicate and degree.
+  /// Adds the batch's ties to `result`, which must have room for every replicate and degree.
   virtual void finish(SimulatedAttribute& result) = 0;
 };
 

@@ -1,6 +1,7 @@
-// The counts are a sparse matrix, as a resample leaves out 37% of the cities. The product goes a
-// panel of budgets at a time, which stays in the first-level cache while a block of resamples
-// passes over it, and its sums go from registers straight to R^2.
+// Fits bootstrap resamples on the CPU. The counts form a sparse matrix, as a resample leaves out
+// 37% of the cities. The product is taken a panel of budgets at a time. A panel stays in the
+// first-level cache while a block of resamples passes over it, and its sums go from registers
+// straight to R^2.
 
 #include "cpu/bootstrap.hpp"
 
@@ -26,7 +27,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<double, 8>;
 using Vector = hn::Vec<Tag>;
 
-/// Four vectors each of the three sums fill twelve registers.
+/// A panel is four vectors wide, so that its three sums fill twelve registers.
 constexpr std::size_t panel_vectors = 4;
 constexpr std::size_t most_panel_budgets = panel_vectors * 8;
 constexpr std::size_t block_resamples = 32;
@@ -37,22 +38,22 @@ struct Drawn {
   std::size_t city;
 };
 
-/// The first `distinct` entries are the cities that were drawn.
+/// The cities of one resample. Only the first `distinct` entries are in use.
 struct Resample {
   std::vector<Drawn> drawn;
   std::uint32_t distinct = 0;
   IndicatorSums indicator{};
 };
 
-/// What a thread keeps from block to block.
+/// Buffers that a thread reuses from one block of resamples to the next.
 struct Workspace {
   std::vector<std::uint32_t> counts;
   std::array<Resample, block_resamples> block;
-  /// [resample][budget]
+  /// Each fit's R^2, indexed [resample][budget].
   std::vector<double> r2;
 };
 
-/// The sums of one vector of budgets.
+/// The regression's sums for as many budgets as fit in one vector.
 struct VectorSums {
   HWY_INLINE VectorSums() : x(hn::Zero(Tag())), xx(x), xy(x) {}
 
@@ -205,7 +206,7 @@ class VectorBootstrapper final : public Bootstrapper {
   int threads_;
   std::size_t panel_budgets_;
   std::size_t padded_budgets_;
-  /// [panel][city][vector][x or x^2][lane]
+  /// The cities' data, indexed [panel][city][vector][x or x^2][lane].
   hwy::AlignedVector<double> table_;
 };
 

@@ -1,6 +1,9 @@
-// Ranking by counting: weigh each row's ticks into bins, turn the bins into values, and hand each
-// destination the value of its bin. Four rows go together, so that they share the loads of heads
-// and the updates of pull, and so that successive additions to one bin do not wait on each other.
+// Ranks rows by counting, in three steps. First each destination's people are added to the bin of
+// its tick. Then the bins' counts are turned into values. Last, each destination is given the value
+// of its bin.
+//
+// Four rows are ranked together. They share the loads of people and the updates of received ties,
+// and successive additions to one bin do not wait on each other.
 
 #include <algorithm>
 #include <array>
@@ -25,7 +28,8 @@ using Bin = std::uint16_t;
 using BinTag = hn::CappedTag<Bin, tile_columns>;
 using BinVector = hn::Vec<BinTag>;
 
-/// Times out of reach take turns among this many spare bins, so that none of them becomes hot.
+/// Times out of reach are spread over this many spare bins, so that additions to one bin do not
+/// queue up.
 constexpr std::uint32_t spare_bins = 8;
 constexpr std::size_t cache_line = 64;
 constexpr std::size_t tile_size = std::size_t{group_rows} * tile_columns;
@@ -34,15 +38,16 @@ HWY_INLINE BinVector load_ticks(const std::uint16_t* ticks) {
   return hn::LoadU(BinTag(), ticks);
 }
 
-/// Saturates at 65535, which is beyond every bin.
+/// Loads ticks and narrows them to 16 bits. Larger ones become 65535, which is beyond every bin.
 HWY_INLINE BinVector load_ticks(const std::uint32_t* ticks) {
   const hn::Repartition<std::uint32_t, BinTag> wide;
   return hn::OrderedDemote2To(BinTag(), hn::LoadU(wide, ticks),
                               hn::LoadU(wide, ticks + hn::Lanes(wide)));
 }
 
-/// [tick], spare ones included. Looking each time up costs more than it saves unless rows are short
-/// beside the ticks that it spares them, and the result is then empty.
+/// Returns the coarse bin of each tick, including the spare ones, or nothing if every tick should
+/// be its own bin. Looking up each time pays only if rows are short compared with the number of
+/// bins that it saves.
 std::vector<Bin> coarse_bins_if_they_pay(const RankingJob& job) {
   std::vector<Bin> bins = job.coarse_bins();
   const std::size_t mean_row = job.zones() / (job.city_starts.size() - 1);
@@ -112,7 +117,7 @@ class Counter final : public GroupRanker {
   std::uint64_t* table(std::uint32_t row) { return &tables_[row * table_stride_]; }
   Bin* tile_bins(std::size_t tile) { return &tile_bins_[tile * tile_size]; }
 
-  /// Keeps, as bins, the tiles of the block that have a destination in reach.
+  /// Converts a block's times to bins, and keeps the tiles that have a destination in reach.
   template <class Ticks>
   void bin_block(const TimeBlock& block) {
     const std::size_t most_tiles = tile_count_ + block.columns.size() / tile_columns + 1;
@@ -175,7 +180,7 @@ class Counter final : public GroupRanker {
     used_bins_ = bins_;
   }
 
-  /// table[row][bin] = the heads of the destinations in that bin.
+  /// Adds each destination's people to its bin, in the table of each row.
   void weigh_tiles(std::span<const std::byte> upcoming) {
     const std::array tables{table(0), table(1), table(2), table(3)};
     std::array<FixedPeople, tile_columns> last_people{};
@@ -203,7 +208,8 @@ class Counter final : public GroupRanker {
     }
   }
 
-  /// Reads the row's reach off its table, then leaves values in it, and 0 past the last band.
+  /// Reads the row's reach off its table of people. Then replaces each bin with its value, or with
+  /// 0 past the last band.
   void value_row(std::uint32_t row, FixedPeople* reach) {
     const std::uint32_t origin = origins_.begin + row;
     std::uint64_t* bins = table(row);
@@ -289,21 +295,21 @@ class Counter final : public GroupRanker {
   std::uint32_t bins_;
   std::uint32_t valued_bins_;
   std::size_t table_stride_;
-  /// [row][bin]: heads, then values; all 0 between groups.
+  /// The bins of each row. They hold people and later values, and are all 0 between groups of rows.
   std::vector<std::uint64_t> tables_;
-  /// [bin]: where its band starts in the pull.
+  /// For each bin, the index at which its band starts in the received ties.
   std::vector<std::size_t> band_offsets_;
-  /// [limit]: the first bin past it.
+  /// For each limit, the first bin past it.
   std::vector<std::uint32_t> limit_ends_;
   std::vector<double> scratch_;
 
   Range origins_;
   std::array<std::uint32_t, group_rows> own_bins_{};
-  /// No time of this group falls in a later bin.
+  /// The current group of rows uses only this many bins, counting from the first.
   std::uint32_t used_bins_ = 0;
   std::size_t tile_count_ = 0;
   std::vector<std::uint32_t> tile_starts_;
-  /// [tile][row][column]
+  /// The bin of each kept destination, indexed [tile][row][column].
   std::vector<Bin> tile_bins_;
 };
 

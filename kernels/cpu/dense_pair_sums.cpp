@@ -1,6 +1,7 @@
-// Each pair is read once, from the lower triangle, and adds to both its points. Stripes of rows
-// have sums of their own, which are added up in order. Within a stripe the columns go a tile at a
-// time, so that their coordinates and sums stay in the first-level cache.
+// Sums over the pairs of a dense matrix for SMACOF. Each pair is read once, from the lower
+// triangle, and adds to both its points. The rows are cut into stripes with sums of their own,
+// which are added up in a fixed order. Within a stripe the columns go a tile at a time, so that
+// their coordinates and sums stay in the first-level cache.
 
 #include "cpu/pair_sums.hpp"
 
@@ -47,7 +48,7 @@ struct Stripe {
   Real* sums;
 };
 
-/// What one row adds up, a vector of columns at a time.
+/// Accumulates the sums of one row, taking a vector of columns at a time.
 template <class Real, std::uint32_t Width, PairSum Kind>
 class RowSums {
  public:
@@ -61,7 +62,7 @@ class RowSums {
     }
   }
 
-  /// What multiplies each pair's terms.
+  /// Returns the factor by which each pair's terms are multiplied.
   HWY_INLINE Vector weigh(Vector given, Vector weight, const Real* HWY_RESTRICT values) {
     const auto is_known = hn::Lt(given, hn::Set(tag_, std::numeric_limits<Real>::infinity()));
     if constexpr (Kind != PairSum::negative_gradient) {
@@ -93,7 +94,7 @@ class RowSums {
     }
   }
 
-  /// Returns the stress.
+  /// Adds the row's sums to `sums`, and returns its part of the stress.
   HWY_INLINE double finish(Real* sums, std::size_t row) const {
 #pragma GCC unroll 16
     for (std::size_t k = 0; k < Width; ++k) {
@@ -118,8 +119,8 @@ double add_stripe(const Stripe<Real> stripe) {
   const auto one = hn::Set(tag, 1);
   const auto unknown = hn::Set(tag, std::numeric_limits<Real>::infinity());
   const bool weighted = stripe.pairs.weights != nullptr && Kind != PairSum::squares;
-  // A factor is used some vectors after it is begun, so that nothing waits for its root and
-  // division.
+  // A factor is used several vectors after its computation starts, so that nothing waits for its
+  // square root and division.
   constexpr std::size_t lag = 6 * step;
   HWY_ALIGN std::array<Real, tile> factors;
   double stress = 0;
@@ -172,7 +173,7 @@ class DenseSummer final : public PairSummer {
         threads_(threads),
         width_(with_width(job.dimensions, [](auto width) { return width(); })),
         values_(packed_size(job.points)) {
-    // Stripes have equal numbers of pairs.
+    // The stripes are cut so that each has the same number of pairs.
     const std::uint32_t count = std::clamp<std::uint32_t>(job.points / 128, 1, 256);
     for (std::uint32_t stripe = 1; stripe <= count; ++stripe) {
       const auto end = static_cast<std::uint32_t>(job.points * std::sqrt(1.0 * stripe / count));

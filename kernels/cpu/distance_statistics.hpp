@@ -7,10 +7,11 @@
 
 namespace cityties::cpu {
 
-/// Matrices made by a matrix product are symmetric only to about this share.
+/// An entry may differ from its mirror image by this share, since matrices made by a matrix product
+/// are not exactly symmetric.
 inline constexpr double mirror_tolerance = 1e-4;
 
-/// Of one row, without its diagonal.
+/// Statistics of one row of a distance matrix, leaving out its diagonal entry.
 struct RowStatistics {
   /// Whether a value may be out of range, or differ from its mirror image.
   bool is_suspect = false;

@@ -18,8 +18,8 @@ using Tag = hn::CappedTag<Short, SeekerBatch::most>;
 using Shorts = hn::Vec<Tag>;
 using Members = std::array<Short, SeekerBatch::most>;
 
-/// 1 for each seeker who has two people at equal times, and whose turn order puts `person` first.
-/// `rivals` holds the other one, for seekers that are `level`.
+/// Decides between two people at equal times. Returns 1 for each seeker who meets `person` first.
+/// `level` marks the seekers who face such a choice, and `rivals` holds the other person for each.
 HWY_NOINLINE Shorts break_ties(const Attributes& attributes, std::size_t column,
                                const std::uint32_t* seekers, std::uint32_t person, Shorts rivals,
                                hn::Mask<Tag> level) {
@@ -37,8 +37,8 @@ HWY_NOINLINE Shorts break_ties(const Attributes& attributes, std::size_t column,
   return hn::LoadU(tag, wins.data());
 }
 
-/// For one vector of members, from `first` on, in one replicate.
-HWY_INLINE void walk_members(const Attributes& attributes, const Ladders& ladders,
+/// Finishes, in one replicate, the walks of one vector of seekers, starting at member `first`.
+HWY_INLINE void walk_members(const Attributes& attributes, const StandingTables& by_standing,
                              SeekerBatch& seeker_batch, std::size_t first, std::size_t column) {
   const Tag tag;
   const std::size_t columns = attributes.replicates.size();
@@ -50,8 +50,8 @@ HWY_INLINE void walk_members(const Attributes& attributes, const Ladders& ladder
   const Shorts best = hn::LoadU(tag, lanes.data());
   const std::size_t last = hn::ReduceMax(tag, best);
   const Short* positions = seeker_batch.positions.data() + first;
-  const Short* people = ladders.people + column * ladders.standings;
-  Short* in_degrees = ladders.in_degrees + column * ladders.standings;
+  const Short* people = by_standing.people + column * by_standing.standings;
+  Short* in_degrees = by_standing.in_degrees + column * by_standing.standings;
   const Shorts out_of_reach = hn::Set(tag, static_cast<Short>(no_position));
 
   Shorts first_position = out_of_reach;
@@ -81,10 +81,11 @@ HWY_INLINE void walk_members(const Attributes& attributes, const Ladders& ladder
   }
 }
 
-void walk_far(const Attributes& attributes, const Ladders& ladders, SeekerBatch& seeker_batch) {
+void walk_far(const Attributes& attributes, const StandingTables& by_standing,
+              SeekerBatch& seeker_batch) {
   for (std::size_t first = 0; first < seeker_batch.size; first += hn::Lanes(Tag())) {
     for (std::size_t column = 0; column < attributes.replicates.size(); ++column) {
-      walk_members(attributes, ladders, seeker_batch, first, column);
+      walk_members(attributes, by_standing, seeker_batch, first, column);
     }
   }
 }
@@ -98,8 +99,9 @@ namespace cityties::cpu {
 
 HWY_EXPORT(walk_far);
 
-void walk_far(const Attributes& attributes, const Ladders& ladders, SeekerBatch& seeker_batch) {
-  HWY_DYNAMIC_DISPATCH(walk_far)(attributes, ladders, seeker_batch);
+void walk_far(const Attributes& attributes, const StandingTables& by_standing,
+              SeekerBatch& seeker_batch) {
+  HWY_DYNAMIC_DISPATCH(walk_far)(attributes, by_standing, seeker_batch);
 }
 
 }  // namespace cityties::cpu

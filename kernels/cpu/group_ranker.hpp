@@ -11,15 +11,17 @@
 
 namespace cityties::cpu {
 
-/// Counting works on tiles of this many destinations, and may add zeros that far past a row's end.
+/// Counting works on tiles of this many destinations. It may add zeros up to that far past a row's
+/// end, so arrays need that much spare room.
 inline constexpr std::uint32_t tile_columns = 32;
 
-/// One thread's workspace for one way of ranking.
+/// Ranks a few rows at a time on one thread, either by counting or by sorting.
 class GroupRanker {
  public:
   virtual ~GroupRanker() = default;
 
-  /// Ranks the requested origins, all of one city, and adds their pull to pull[band][zone].
+  /// Ranks the requested origins, which must all be in one city. The ties that they make are added
+  /// to `received`, which is indexed [band][zone].
   virtual void rank(RowReader& reader, const RowRequest& request, RowResults results,
                     FixedTies* received) = 0;
 };
@@ -31,7 +33,8 @@ inline std::unique_ptr<GroupRanker> make_group_ranker(const RankingJob& job) {
   return job.ranking == Ranking::counting ? make_counter(job) : make_sorter(job);
 }
 
-/// The first few of `origins` that can be ranked together, and their city as the destinations.
+/// Returns a request for the first few of `origins` that can be ranked together. Its destinations
+/// are their city.
 inline RowRequest next_group(const RankingJob& job, Range origins) {
   const auto cities = static_cast<std::uint32_t>(job.city_starts.size() - 1);
   const Range city = city_of(origins.begin, job.city_starts.data(), cities);
@@ -39,8 +42,8 @@ inline RowRequest next_group(const RankingJob& job, Range origins) {
   return {.origins = origins, .destinations = city, .limit = job.limits.back()};
 }
 
-/// Replaces the heads of each of an origin's groups, nearest first, with its group_value.
-/// `scratch` has room for one more element than there are groups.
+/// Takes the people in each of an origin's groups, nearest first, and replaces them with their
+/// group_value. `scratch` must have room for one more element than there are groups.
 void value_groups(const RankingJob& job, std::uint32_t origin, std::span<std::uint64_t> groups,
                   double* scratch);
 

@@ -1,4 +1,4 @@
-// The ties per person of each group in a row, a vector of groups at a time.
+// Computes the ties per person of each group in a row, a vector of groups at a time.
 
 #include <algorithm>
 #include <array>
@@ -15,7 +15,8 @@ HWY_BEFORE_NAMESPACE();
 namespace cityties::cpu::HWY_NAMESPACE {
 namespace {
 
-/// group_value for pull or probability, arranged so that the far groups' formula is vectorised.
+/// Does what group_value does for received ties or probabilities, arranged so that the far groups'
+/// formula is vectorised.
 template <GroupValue Value>
 void tie_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double people_per_unit,
                 double seekers, double* HWY_RESTRICT people) {
@@ -27,7 +28,8 @@ void tie_groups(std::uint64_t* HWY_RESTRICT groups, std::size_t count, double pe
     people[i + 1] = to_people(running, people_per_unit);
   }
 
-  // Two short loops keep more groups in flight than one long chain of dependent operations would.
+  // The work is split into two short loops over a chunk, which lets the CPU overlap more groups
+  // than one long chain of dependent operations would.
   constexpr std::size_t chunk = 64;
   std::array<double, chunk> probabilities;
   for (std::size_t left = count; left > 0;) {

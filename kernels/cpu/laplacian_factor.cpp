@@ -1,4 +1,5 @@
-// V is singular, so the last point is held at 0 and the rest are factored as L D L'.
+// Solves linear systems in the Laplacian V of the weights. V is singular, so the last point is held
+// at 0 and the rest of V is factored as L D L'.
 
 #include "cpu/laplacian_factor.hpp"
 
@@ -31,9 +32,10 @@ Matrix grounded_laplacian(const SmacofJob& job) {
   return laplacian;
 }
 
-/// Counts the factor's entries along the elimination tree, and gives up once they cost too much.
-/// A column of c entries takes c^2 operations once, and 2c for each of some 1000 solves. Where a
-/// graph fills in more than this, it is well knit, and a few dozen iterations solve it.
+/// Predicts whether factoring beats iterating. It counts the factor's entries along the elimination
+/// tree, and gives up once they cost too much. A column of c entries takes c^2 operations once, and
+/// 2c in each of about 1000 solves. A graph that fills in more than this is well connected, so a
+/// few dozen iterations solve it.
 bool is_worth_factoring(const Matrix& upper) {
   constexpr double solves = 1000;
   constexpr double iterations = 150;
@@ -56,7 +58,8 @@ bool is_worth_factoring(const Matrix& upper) {
   return cost <= budget;
 }
 
-/// Eigen would pass over the factor once for each dimension; this takes them together.
+/// Solves for all dimensions in one pass over the factor. Eigen's own solver would make a pass for
+/// each.
 template <std::uint32_t Width>
 class Factor final : public LaplacianFactor {
  public:
@@ -117,7 +120,7 @@ class Factor final : public LaplacianFactor {
 }  // namespace
 
 std::unique_ptr<LaplacianFactor> factor_laplacian(const SmacofJob& job) {
-  // Eigen's indices are 32 bits, and the factor may have 40 times the entries.
+  // Eigen's indices have 32 bits, and the factor may have 40 times as many entries as the matrix.
   if (std::get<SparsePairs>(job.pairs).others.size() > std::numeric_limits<int>::max() / 50) {
     return nullptr;
   }

@@ -21,11 +21,11 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using SecondsTag = hn::CappedTag<float, rail_tile / 2>;
 
-/// [row][zone in the tile]
+/// The times from a group of origins to one tile, indexed [row][zone in the tile].
 using TileSeconds = std::array<std::array<float, rail_tile>, group_rows>;
 
-/// The best trips from a group's origins to one tile, over the listed stations. Eight running
-/// minima stay in registers. `arrivals` is [station][row].
+/// Finds the best trips from a group's origins to one tile, trying only the listed stations. Eight
+/// running minima stay in registers. `arrivals` is indexed [station][row].
 void best_trips(const float* arrivals, const float* onward, std::span<const std::uint32_t> stations,
                 TileSeconds& best) {
   static_assert(group_rows == 4);
@@ -99,7 +99,8 @@ class RailReader final : public RowReader {
   }
 
  private:
-  /// A group of fewer than four origins repeats its last.
+  /// Copies the origins' arrival times side by side. A group of fewer than four origins repeats its
+  /// last.
   void gather_arrivals(Range origins) {
     const std::size_t stations = trips_.stations;
     std::ranges::fill(earliest_, no_trip);
@@ -115,7 +116,7 @@ class RailReader final : public RowReader {
     }
   }
 
-  /// The stations that could give some pair of the tile a time within `to_beat`.
+  /// Returns the stations that could give some pair of the tile a time within `to_beat`.
   std::span<const std::uint32_t> find_candidates(std::size_t tile, float to_beat) {
     const SecondsTag tag;
     const std::size_t stations = trips_.stations;
@@ -142,7 +143,7 @@ class RailReader final : public RowReader {
       for (; may_win != 0; may_win &= may_win - 1) {
         const std::size_t station = first + std::countr_zero(may_win);
         *next++ = station;
-        // These are too scattered for the processor to foresee.
+        // These addresses are too scattered for the processor to prefetch by itself.
         __builtin_prefetch(onward + station * rail_tile);
         __builtin_prefetch(onward + station * rail_tile + rail_tile / 2);
         __builtin_prefetch(onward + station * rail_tile + rail_tile - 1);
@@ -184,7 +185,8 @@ class RailReader final : public RowReader {
   std::unique_ptr<RowReader> base_;
   std::vector<Base> base_rows_;
   std::vector<RailTime<Base>> rows_;
-  /// [station][row], and the least and the most over the rows.
+  /// The group's arrival times, indexed [station][row], and then each station's earliest and
+  /// latest.
   std::vector<float> arrivals_;
   std::vector<float> earliest_;
   std::vector<float> latest_;

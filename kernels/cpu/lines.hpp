@@ -9,7 +9,8 @@
 
 namespace cityties::cpu {
 
-/// The trips must outlive the reader.
+/// Returns a reader that gives the better of the base's time and the trip by rail. The trips must
+/// outlive it.
 std::unique_ptr<RowReader> make_rail_reader(const RailTrips& trips, const ReaderFactory& base);
 
 /// Replaces each row of times to board at the stations with the times to arrive at them:

@@ -87,8 +87,9 @@ class HostMajorizer final : public Majorizer {
     }
   }
 
-  /// Conjugate gradients on V x = residual, scaled by the degrees, for all dimensions in step.
-  /// Every iteration lowers the majorizing function, so the stress falls wherever they stop.
+  /// Solves V x = residual by conjugate gradients, preconditioned by the degrees, for all
+  /// dimensions together. Every iteration lowers the function that bounds the stress from above, so
+  /// the stress falls wherever the iterations stop.
   void iterate(std::span<double> residual, std::span<double> x) {
     std::vector<double> direction(job_.values());
     std::vector<double> product(job_.values());

@@ -6,7 +6,7 @@
 
 namespace cityties::cpu {
 
-/// The job must outlive it.
+/// Returns the CPU's implementation of SMACOF's steps. The job must outlive it.
 std::unique_ptr<Majorizer> make_majorizer(const SmacofJob& job, int threads);
 
 }  // namespace cityties::cpu

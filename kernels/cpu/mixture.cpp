@@ -1,4 +1,5 @@
-// Each lane runs a fit of its own, and takes the next as soon as that settles.
+// Fits mixtures on the CPU. Each lane of a vector runs a fit of its own, and takes the next as soon
+// as that one converges.
 
 #include "cpu/mixture.hpp"
 
@@ -22,7 +23,8 @@ namespace {
 
 constexpr std::size_t lanes = HWY_LANES(double);
 
-/// The compiler's own vectors take the operators of the shared formula, scalars included.
+/// The compiler's own vector type has the arithmetic operators that the shared formula uses, also
+/// with scalars.
 using Vector [[gnu::vector_size(lanes * sizeof(double))]] = double;
 
 template <std::uint32_t Components>
@@ -57,7 +59,8 @@ class Lanes {
     }
   }
 
-  /// A lane with nothing left to do repeats the last fit, unwatched.
+  /// Gives a lane its next fit. If none is left, the lane repeats the last fit and its result is
+  /// ignored.
   void refill(std::size_t lane) {
     const std::size_t taken = next_++;
     index_[lane] = std::min(taken, job_.fits() - 1);
@@ -78,7 +81,7 @@ class Lanes {
   const MixtureJob& job_;
   std::atomic<std::size_t>& next_;
   std::span<Poissons<double>> fits_;
-  /// [length - 1][lane]
+  /// The histogram that each lane is fitting, indexed [length - 1][lane].
   hwy::AlignedVector<double> storage_;
   std::array<std::size_t, lanes> index_{};
   std::array<std::uint32_t, lanes> iterations_{};

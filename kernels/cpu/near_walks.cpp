@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "cpu/near_walks.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-// After foreach_target.h, as it is compiled for each target too.
+// This must follow foreach_target.h, because it too is compiled for each instruction set.
 #include <hwy/contrib/algo/find-inl.h>
 
 HWY_BEFORE_NAMESPACE();

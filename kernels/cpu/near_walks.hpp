@@ -6,15 +6,16 @@
 
 namespace cityties::cpu {
 
-/// Where there are no more people than this, standings and degrees fit in 16 bits.
+/// With at most this many people, standings and degrees fit in 16 bits.
 inline constexpr std::uint32_t most_short_people = 65'535;
 
-/// Tables with an entry for each replicate of a batch.
+/// Points to 16-bit tables that have an entry for each replicate of a batch.
 struct ShortTables {
-  /// [person][replicate]
+  /// Tables of all the people are indexed [person][replicate].
   const std::uint16_t* standings;
   std::uint16_t* in_degrees;
-  /// [replicate], for one seeker: the best standing so far, the ties made, and scratch space.
+  /// These describe one seeker in each replicate: the best standing so far, the ties made, and
+  /// scratch space.
   std::uint16_t* best;
   std::uint16_t* out_degrees;
   std::uint16_t* scratch;

@@ -1,4 +1,5 @@
-// A thread makes a few rows of each case once, ranks them where they lie, and compares them.
+// Compares a base with a scenario on the CPU. A thread makes a few rows of each case once, ranks
+// them in the same buffer, and compares them.
 
 #include "cpu/pair_changes.hpp"
 
@@ -23,7 +24,8 @@ namespace {
 constexpr std::uint32_t piece_columns = 512;
 using Piece = std::array<double, piece_columns>;
 
-/// One case's times and probabilities for a group of origins. As a reader it shows them again.
+/// Holds one case's times and probabilities for a group of origins. It is also a reader, so that
+/// the ranker can use the times without making them again.
 class RankedRows final : public RowReader {
  public:
   RankedRows(const RankingJob& job, std::unique_ptr<RowReader> source)
@@ -33,7 +35,8 @@ class RankedRows final : public RowReader {
         times_(size_of(job.type) * group_rows * job.zones()),
         probabilities_(std::size_t{group_rows} * job.zones()) {}
 
-  /// Probabilities out of reach are left stale; they are never compared.
+  /// Makes and ranks the origins' rows. Probabilities out of reach keep stale values, which are
+  /// never compared.
   void load(Range origins, Range city) {
     block_ = {.data = times_.data(), .stride = city.size(), .columns = city};
     read_whole_rows(*source_, job_.type, {.origins = origins, .destinations = city}, times_.data());
@@ -91,7 +94,8 @@ class Worker final : public PairComparer {
   }
 
  private:
-  /// Neighbours mostly share a slot, so they take turns between two copies of its sums.
+  /// The sums of one row. Neighbouring zones mostly add to the same slot, so they alternate between
+  /// two copies of it, and need not wait for each other.
   struct RowSums {
     struct alignas(16) Slot {
       std::uint64_t zones;

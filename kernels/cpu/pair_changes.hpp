@@ -11,7 +11,7 @@ namespace cityties::cpu {
 std::unique_ptr<PairComparer> make_comparer(const PairJob& job, ReaderFactory base,
                                             ReaderFactory scenario, int threads);
 
-/// The most that each thread of that comparer allocates, its readers aside.
+/// Returns the most memory that each thread of the comparer allocates, not counting its readers.
 std::size_t comparer_bytes_per_thread(const PairJob& job);
 
 }  // namespace cityties::cpu

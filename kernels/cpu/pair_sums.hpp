@@ -7,16 +7,17 @@
 
 namespace cityties::cpu {
 
-/// Passes over a job's pairs. The order of the additions does not depend on the threads.
+/// Computes sums over a job's pairs. The order of the additions does not depend on the number of
+/// threads.
 class PairSummer {
  public:
   virtual ~PairSummer() = default;
 
-  /// Returns the stress for PairSum::negative_gradient.
+  /// Writes each point's sum. For PairSum::negative_gradient it also returns the stress.
   virtual double sum(PairSum kind, std::span<const double> values, std::span<double> sums) = 0;
 };
 
-/// The job must outlive these.
+/// The job must outlive the summer that either of these returns.
 std::unique_ptr<PairSummer> make_dense_summer(const SmacofJob& job, int threads);
 std::unique_ptr<PairSummer> make_sparse_summer(const SmacofJob& job, int threads);
 

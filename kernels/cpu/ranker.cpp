@@ -51,7 +51,8 @@ class ThreadedRanker final : public Ranker {
     std::vector<FixedTies> received;
   };
 
-  /// Made on first use by the thread itself, so that its memory is near it.
+  /// Returns a thread's workspace. The thread itself allocates it on first use, so that the memory
+  /// is close to its core.
   Worker& worker(std::size_t thread) {
     Worker& worker = workers_[thread];
     if (!worker.reader) {

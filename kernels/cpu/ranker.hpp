@@ -10,7 +10,7 @@ namespace cityties::cpu {
 
 std::unique_ptr<Ranker> make_ranker(const RankingJob& job, ReaderFactory make_reader, int threads);
 
-/// The most that each thread of that ranker allocates, its reader aside.
+/// Returns the most memory that each thread of the ranker allocates, not counting its reader.
 std::size_t ranker_bytes_per_thread(const RankingJob& job);
 
 }  // namespace cityties::cpu

@@ -1,4 +1,5 @@
-// The 16 points of a leaf walk the tree together, one to a lane.
+// Computes t-SNE's repulsion over a tree of groups. The 16 points of a leaf go through the tree
+// together, one in each vector lane.
 
 #include "cpu/repulsion.hpp"
 
@@ -41,7 +42,8 @@ struct Group {
     high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y)};
   }
 
-  /// Whether it spans under half its distance from every point of the other.
+  /// Returns whether this group can count as one point, because it spans less than half its
+  /// distance from every point of the other.
   [[nodiscard]] bool looks_small_from(const Group& other) const {
     const float east = std::max({other.low.x - mass.centre.x, mass.centre.x - other.high.x, 0.0F});
     const float north = std::max({other.low.y - mass.centre.y, mass.centre.y - other.high.y, 0.0F});
@@ -50,7 +52,7 @@ struct Group {
   }
 };
 
-/// [level][group]: leaves, then pairs of them, and so on up to one.
+/// The groups at each level: first the leaves, then pairs of them, and so on up to a single group.
 using Tree = std::vector<std::vector<Group>>;
 
 Tree build_tree(std::span<const Vector2> points) {

@@ -18,7 +18,7 @@ inline constexpr std::uint32_t group_rows = 4;
 inline constexpr std::uint32_t task_rows = 16;
 
 struct RowRequest {
-  /// At most group_rows.
+  /// There may be at most group_rows origins.
   Range origins;
   Range destinations;
   /// A reader may leave out blocks in which every time is longer than this.
@@ -27,15 +27,15 @@ struct RowRequest {
 
 using BlockVisitor = std::function<void(const TimeBlock&)>;
 
-/// One thread's access to a travel source.
+/// Reads the rows of a travel source for one thread.
 class RowReader {
  public:
   virtual ~RowReader() = default;
 
-  /// Shows `visit` the requested times, in blocks of rising destinations.
+  /// Calls `visit` with the requested times, in blocks of rising destinations.
   virtual void read(const RowRequest& request, const BlockVisitor& visit) = 0;
 
-  /// Memory that the next origins' times will come from, which is worth fetching meanwhile.
+  /// Returns the memory that the next origins' times will come from, which the caller may prefetch.
   [[nodiscard]] virtual std::span<const std::byte> upcoming() const { return {}; }
 };
 

@@ -1,6 +1,6 @@
-// Ranking by sorting, for times on no small grid. Two radix passes order a row by a 22-bit code of
-// each time, which is 1.7 times as fast as vqsort on 64-bit keys with AVX2. The few destinations
-// that share a code are then put in their exact order.
+// Ranks rows by sorting, for times that lie on no small grid. Two radix passes order a row by a
+// 22-bit code of each time, which is 1.7 times as fast as vqsort on 64-bit keys with AVX2. The few
+// destinations that share a code are then put in their exact order.
 
 #include <algorithm>
 #include <array>
@@ -23,13 +23,15 @@ struct Entry {
   std::uint32_t zone;
 };
 
-/// Rises with the time: the exponent and 18 bits of mantissa of the nearest float.
+/// Returns a code that rises with the time. It is the exponent and 18 bits of the mantissa of the
+/// nearest float.
 std::uint32_t code_of(double time) {
   constexpr std::uint32_t without_sign = 0x7fff'ffff;  // so -0.0 is 0.0
   return (std::bit_cast<std::uint32_t>(static_cast<float>(time)) & without_sign) >> 5;
 }
 
-/// Sorts by code. Codes more than 16 octaves below `top` become one, so that 22 bits are enough.
+/// Sorts by code. Times less than 2^-16 of the largest, whose code is `top`, are treated as equal
+/// here, so that 22 bits are enough.
 void sort_by_code(std::span<Entry> entries, Entry* spare, std::uint32_t top) {
   const std::uint32_t bottom = top - std::min(top, digit_values * digit_values - 1);
   std::array<std::uint32_t, digit_values> low{};
@@ -89,9 +91,9 @@ class Sorter final : public GroupRanker {
 
  private:
   struct Row {
-    /// [destination]
+    /// The time to each destination.
     std::vector<double> times;
-    /// The first `count` are the destinations in reach.
+    /// The first `count` entries are the destinations in reach.
     std::vector<Entry> entries;
     std::uint32_t count = 0;
 
@@ -101,7 +103,7 @@ class Sorter final : public GroupRanker {
       return partition_point(count, [&](std::uint32_t i) { return time_at(i) <= limit; });
     }
 
-    /// Where the destinations at the time of this one start.
+    /// Returns the index of the first sorted entry that has the same time as this zone.
     [[nodiscard]] std::uint32_t group_of(std::uint32_t zone) const {
       return partition_point(count, [&](std::uint32_t i) { return time_at(i) < times[zone]; });
     }
@@ -120,7 +122,7 @@ class Sorter final : public GroupRanker {
     row.count = static_cast<std::uint32_t>(next - row.entries.data());
   }
 
-  /// Also lists the runs of equal times.
+  /// Sorts the row's entries by time, and lists the runs of equal times.
   void sort(Row& row) {
     const std::span entries(row.entries.data(), row.count);
     sort_by_code(entries, spare_.data(), code_of(job_.limits.back()));
@@ -147,7 +149,7 @@ class Sorter final : public GroupRanker {
   }
 
   /// Writes the row's reach, and leaves each entry's value in groups_. The first entry of a run of
-  /// equal times holds the heads of them all, so the others count as empty groups.
+  /// equal times holds the people of the whole run, so the others count as empty groups.
   void value_row(const Row& row, std::uint32_t origin, FixedPeople* reach) {
     const auto groups = groups_.begin();
     std::ranges::transform(std::span(row.entries.data(), row.count), groups,
@@ -208,7 +210,7 @@ class Sorter final : public GroupRanker {
   std::array<Row, group_rows> rows_;
   std::vector<Entry> spare_;
   std::vector<Range> equal_runs_;
-  /// [entry]: heads, then values.
+  /// For each sorted entry, this holds its people and later its value.
   std::vector<std::uint64_t> groups_;
   std::vector<double> scratch_;
 };

@@ -1,4 +1,5 @@
-// Each point adds up its own pairs, so no two threads write to the same sum.
+// Sums over sparse pairs for SMACOF. Each point adds up its own pairs, so no two threads write to
+// the same sum.
 
 #include "cpu/pair_sums.hpp"
 
@@ -58,9 +59,9 @@ class SparseSummer final : public PairSummer {
         square += terms[k] * terms[k];
       }
       if constexpr (Kind == PairSum::negative_gradient) {
-        const PairTerms force = pair_terms(square, given, factor);
-        stress += force.stress;
-        factor = force.gradient_factor;
+        const PairTerms contribution = pair_terms(square, given, factor);
+        stress += contribution.stress;
+        factor = contribution.gradient_factor;
       }
       for (std::size_t k = 0; k < Width; ++k) {
         total[k] += factor * terms[k];

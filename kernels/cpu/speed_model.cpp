@@ -51,7 +51,8 @@ class SpeedReader final : public RowReader {
   }
 
  private:
-  /// Two short loops keep more destinations in flight than one long chain of operations would.
+  /// Writes one origin's times. Two short loops let the CPU overlap more destinations than one long
+  /// chain of operations would.
   void write_row(Point origin, Range columns, std::uint32_t* HWY_RESTRICT ticks) const {
     const Pace pace = model_.host_pace();
     const std::int32_t* x = &model_.x[columns.begin];

@@ -7,7 +7,7 @@
 
 namespace cityties::cpu {
 
-/// Gives whole seconds as TimeType::ticks32. The model must outlive the reader.
+/// Returns a reader that gives whole seconds as TimeType::ticks32. The model must outlive it.
 std::unique_ptr<RowReader> make_speed_reader(const SpeedModel& model);
 
 }  // namespace cityties::cpu

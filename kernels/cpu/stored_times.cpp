@@ -32,7 +32,8 @@ std::span<const T> without_markers(std::span<const T> values, std::span<const do
   for (const double marker : markers) {
     constexpr auto lowest = static_cast<double>(std::numeric_limits<T>::lowest());
     constexpr auto highest = static_cast<double>(std::numeric_limits<T>::max());
-    // The extremes of float32 are printed as 3.4028235e38, which is a hair beyond them.
+    // The largest float32 is usually printed as 3.4028235e38, which is slightly beyond it, so a
+    // marker gets some slack.
     constexpr double slack = std::is_same_v<T, float> ? 1 + 0x1p-25 : 1;
     const bool in_range = std::is_floating_point_v<T> ? std::abs(marker) <= slack * highest
                                                       : marker >= lowest && marker < highest &&
@@ -67,7 +68,8 @@ void for_each_piece(std::span<const T> values, std::span<const double> markers,
   }
 }
 
-/// Whether each time is what the nearest multiple of 1/steps_per_unit rounds to in its type.
+/// Returns whether all the times lie on a grid. A time does if the nearest multiple of
+/// 1/steps_per_unit rounds to it in its own type.
 template <class T>
 bool lies_on_grid(std::span<const T> times, std::uint32_t steps_per_unit) {
   const hn::ScalableTag<T> tag;
@@ -81,7 +83,8 @@ bool lies_on_grid(std::span<const T> times, std::uint32_t steps_per_unit) {
   return hn::AllFalse(tag, off_grid);
 }
 
-/// Whole units, tenths, sixtieths (seconds among minutes), hundredths, or a mix of them.
+/// The grids that are tried are whole units, tenths, sixtieths (seconds among minutes), hundredths,
+/// and mixes of them.
 template <class T>
 std::uint32_t refine_grid(std::span<const T> times, std::uint32_t steps_per_unit) {
   for (const std::uint32_t finer : {1, 10, 60, 100, 300}) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Passes over times as users supply them: of any type, and with markers where there is no way.
+// Scans and converts times as users supply them. They may have any numeric type, and special
+// values, called markers, where there is no way.
 
 #include <cstdint>
 #include <span>
@@ -15,20 +16,20 @@ struct TimeStatistics {
   std::uint64_t zeros = 0;
   double largest = 0;
   bool any_negative = false;
-  /// Every time is a whole number of 1/steps_per_unit; 0 if there is no such grid.
+  /// Every time is a whole number of 1/steps_per_unit. This is 0 if there is no such grid.
   std::uint32_t steps_per_unit = 1;
 
   void merge(const TimeStatistics& other);
 };
 
-/// Adds the values to the survey. `markers` are further values that mean there is no way.
+/// Adds the values to the statistics. `markers` are further values that mean there is no way.
 void add_to_statistics(const Numbers& values, std::span<const double> markers,
                        TimeStatistics& statistics);
 
 /// Sets to 1 the mark of each value that is a time, and leaves the others as they are.
 void mark_times(const Numbers& values, std::span<const double> markers, std::uint8_t* marks);
 
-/// Writes the values as `type`, and no_way where there is none.
+/// Converts the values to `type`, writing no_way for each that is not a time.
 void convert_times(const Numbers& values, std::span<const double> markers, TimeType type,
                    std::uint32_t steps_per_unit, void* converted);
 

@@ -1,4 +1,5 @@
-// A node's times from 16 origins fill one cache line, and each arc relaxes them all at once.
+// Searches a network from 16 origins at once. A node's times from all of them fill one cache line,
+// and each arc updates them together.
 
 #include "cpu/sweep.hpp"
 
@@ -23,7 +24,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using PathTag = hn::CappedTag<PathTicks, task_rows>;
 constexpr std::uint32_t block_columns = 512;
 
-/// to = min(to, from + ticks), for each origin.
+/// Sets to = min(to, from + ticks) for each origin.
 HWY_INLINE void relax(const PathTicks* HWY_RESTRICT from, PathTicks ticks,
                       PathTicks* HWY_RESTRICT to) {
   const PathTag tag;
@@ -54,7 +55,8 @@ class Sweeper final : public RowReader {
  private:
   PathTicks* paths_of(std::size_t node) { return paths_.data() + node * task_rows; }
 
-  /// A node's paths are stale until the climb reaches it, or the descent sets them.
+  /// Returns a node's path lengths. They hold stale values until the upward pass reaches the node
+  /// or the downward pass sets them.
   PathTicks* reach(std::uint32_t node) {
     if (reached_[node] == 0) {
       reached_[node] = 1;
@@ -108,7 +110,8 @@ class Sweeper final : public RowReader {
     const double seconds_per_tick = 1.0 / ticks_per_second;
     const SweepArc* zones = &sweep_.zones[columns.begin];
     const std::size_t count = columns.size();
-    // Lanes past the last origin are read, from within the node's line, but never shown.
+    // Lanes past the last origin are read too, which stays within the node's cache line, but are
+    // never passed on.
     const std::size_t first_lane = origins.begin - searched_.begin;
     const PathTicks* paths = paths_.data();
     std::array<PathTicks, block_columns> walks;
@@ -131,7 +134,7 @@ class Sweeper final : public RowReader {
   }
 
   const Sweep& sweep_;
-  /// [node][origin]
+  /// The length of the shortest path so far, indexed [node][origin].
   hwy::AlignedVector<PathTicks> paths_;
   std::vector<std::uint8_t> reached_;
   Range searched_;

@@ -7,7 +7,7 @@
 
 namespace cityties::cpu {
 
-/// Gives whole seconds as TimeType::ticks32. The sweep must outlive the reader.
+/// Returns a reader that gives whole seconds as TimeType::ticks32. The sweep must outlive it.
 std::unique_ptr<RowReader> make_sweeper(const Sweep& sweep);
 
 }  // namespace cityties::cpu

@@ -16,23 +16,24 @@
 namespace cityties::cpu {
 namespace {
 
-/// Replicates whose entries for one person share a cache line.
+/// One person's entries for this many replicates fill a cache line.
 constexpr std::uint32_t line_replicates = 16;
 
-/// Short jobs are vectorised, in 16 bits.
+/// Returns whether the job is short, meaning that its numbers fit in 16 bits. Such jobs are
+/// vectorised.
 bool is_short(const WalkJob& job) {
   return job.people() <= most_short_people;
 }
 
-/// A short job's attributes in 16 bits.
+/// The attributes of a short job, stored in 16 bits.
 struct ShortAttributes {
-  /// [person][replicate]
+  /// Each person's standing, indexed [person][replicate].
   std::vector<std::uint16_t> standings;
-  /// [replicate][standing]
+  /// The person who has each standing, indexed [replicate][standing].
   std::vector<std::uint16_t> people;
 };
 
-/// One thread's workspace and its share of a batch's counts.
+/// Makes walks on one thread, and holds that thread's share of a batch's counts.
 class Worker {
  public:
   Worker(const WalkJob& job, const ShortAttributes& shorts, std::unique_ptr<RowReader> reader)
@@ -69,12 +70,13 @@ class Worker {
     send_party(attributes);
   }
 
-  /// [person][replicate in the batch]; one of the two is empty.
+  /// The ties received, indexed [person][replicate in the batch]. A job uses either the 16-bit
+  /// table or the wider one.
   std::vector<std::uint16_t> short_in_degrees;
   std::vector<std::uint32_t> in_degrees;
-  /// [replicate in the batch][standing]: the rest of a short job's.
+  /// The ties that a short job's far walks add, indexed [replicate in the batch][standing].
   std::vector<std::uint16_t> far_in_degrees;
-  /// [degree]
+  /// Element d counts the seekers who made d ties.
   std::vector<std::uint64_t> out_degrees;
   std::vector<Tie> network;
 
@@ -179,7 +181,7 @@ class Worker {
   std::unique_ptr<GroupRanker> ranker_;
   std::vector<double> ranks_;
   std::vector<std::uint32_t> positions_;
-  /// [place]: the people put in the group that starts there.
+  /// For each position, the number of people put so far in the group that starts there.
   std::vector<std::uint32_t> filled_;
   std::vector<Neighbour> near_;
   std::vector<std::uint16_t> scratch_;
@@ -220,7 +222,8 @@ class ThreadedWalker final : public Walker {
                           standings_[person_of(keys[standing]) * columns + column] = standing;
                         }
                         if (is_short(job_)) {
-                          std::ranges::transform(keys, &shorts_.people[column * people], person_of);
+                          std::ranges::transform(keys, &shorts_.people[column * people],
+                                                 [](std::uint64_t key) { return person_of(key); });
                         }
                       }
                     });
@@ -244,7 +247,8 @@ class ThreadedWalker final : public Walker {
   }
 
   void finish(SimulatedAttribute& result) override {
-    std::vector<std::uint32_t>& in_degrees = standings_;  // which are no longer needed
+    std::vector<std::uint32_t>& in_degrees =
+        standings_;  // reuses the standings, which are finished with
     std::ranges::fill(in_degrees, 0);
     for (const std::unique_ptr<Worker>& worker : workers_) {
       if (worker) {

@@ -1,4 +1,5 @@
-// The GPU entry points of a build without nvcc. Callers ask why_unavailable first.
+// Stands in for the GPU's entry points in a build without nvcc. Callers ask why_unavailable first,
+// so the others are never reached.
 
 #include "cityties/error.hpp"
 #include "cuda/gpu.hpp"

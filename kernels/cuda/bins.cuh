@@ -11,22 +11,24 @@ namespace cityties::cuda {
 /// The most origins that one block ranks by counting.
 inline constexpr std::uint32_t max_block_rows = 8;
 
-/// How a block lays out its rows' bins, which are RankingJob::coarse_bins, in shared memory.
+/// Says how a block lays out its rows' bins in shared memory. The bins are those of
+/// RankingJob::coarse_bins.
 struct Bins {
   std::uint32_t valued;
   std::uint32_t count;
   std::uint32_t last_tick;
   /// Each bin is kept in this many 8-byte copies, a power of two. Lanes use different copies, so
-  /// that neither a crowded minute nor a bank holds a warp up.
+  /// that a warp is not held up when many destinations have the same time or fall in the same
+  /// memory bank.
   std::uint32_t copies;
   std::uint32_t block_rows;
-  /// Whether the heads of a row can pass 32 bits, the width of shared memory's native atomics.
+  /// Whether the people of a row can overflow 32 bits, the width of shared memory's native atomics.
   bool wide;
-  /// [tick]
+  /// The bin of each tick.
   const std::uint16_t* coarse_bin;
-  /// [bin]: the limit that ends with it, or -1.
+  /// For each bin, the limit that ends with it, or -1 if none does.
   const std::int32_t* limit_of;
-  /// [bin]
+  /// The band of each bin.
   const std::uint8_t* band_of;
 
   [[nodiscard]] __device__ std::uint32_t bin_of(std::uint32_t tick) const {
@@ -37,7 +39,7 @@ struct Bins {
 /// Owns the tables that Bins points to.
 class BinTables {
  public:
-  /// Empty if not even one row's bins fit in shared memory.
+  /// Builds the tables, or returns nothing if not even one row's bins fit in shared memory.
   static std::optional<BinTables> make(const RankingJob& job, const Stream& stream);
 
   [[nodiscard]] const Bins& bins() const { return bins_; }

@@ -8,7 +8,8 @@
 #include "cityties/error.hpp"
 #include "cuda/gpu.hpp"
 
-/// The emulator names none, and so finds its own stand-ins in the program.
+/// The emulator gives no library name here, so the loader finds its stand-ins in the program
+/// itself.
 #ifndef CITYTIES_CUBLAS_LIBRARY
 #define CITYTIES_CUBLAS_LIBRARY "libcublas.so.13"
 #endif

@@ -1,4 +1,5 @@
-// Draw the counts, multiply them by the table with cuBLAS, and take each resample's best budget.
+// Fits bootstrap resamples on the GPU. It draws how often each city is counted, multiplies those
+// counts by a table of the cities' data with cuBLAS, and takes each resample's best budget.
 
 #include <algorithm>
 #include <vector>
@@ -19,14 +20,16 @@ struct DeviceBootstrap {
   bool unit_slope;
   std::uint64_t seed;
   Range resamples;
-  /// [resample][city] and [resample][row of the table]
+  /// The counts are indexed [resample][city], and their products [resample][entry in a row of the
+  /// table].
   double* counts;
   double* sums;
 
   [[nodiscard]] CITYTIES_SHARED std::uint32_t width() const { return 3 * budgets + 2; }
 };
 
-/// A thread per four draws. The counts are whole, so the order of the additions does not matter.
+/// Each thread makes four draws. The counts are whole, so the order of the additions does not
+/// matter.
 __global__ void __launch_bounds__(bootstrap_threads) counts_kernel(const DeviceBootstrap job) {
   const std::uint32_t quads = (job.cities + 3) / 4;
   const std::size_t index = std::size_t{blockIdx.x} * bootstrap_threads + threadIdx.x;
@@ -36,7 +39,7 @@ __global__ void __launch_bounds__(bootstrap_threads) counts_kernel(const DeviceB
   }
 }
 
-/// A warp per resample, its lanes sharing the budgets; no shared memory.
+/// Each warp takes one resample, and its lanes share out the budgets. No shared memory is used.
 __global__ void __launch_bounds__(bootstrap_threads)
     choose_kernel(const DeviceBootstrap job, ResampleFit* fits) {
   const std::uint32_t lane = threadIdx.x % warp_lanes;

@@ -1,4 +1,4 @@
-// The layout of the bins, and counting on rows that are in device memory.
+// Lays out the bins, and ranks by counting the rows that are stored in device memory.
 
 #include <algorithm>
 #include <bit>
@@ -11,8 +11,9 @@
 namespace cityties::cuda {
 namespace {
 
-/// Neighbouring lanes read neighbouring columns, so rows need no alignment and the atomics on pull
-/// coalesce. Two columns of 8 rows keep 16 loads per thread in flight.
+/// Supplies stored ticks to the counting kernel. Neighbouring lanes read neighbouring columns, so
+/// rows need no alignment and the atomics on received ties coalesce. Two columns of 8 rows keep 16
+/// loads per thread in flight.
 template <class Ticks>
 struct StoredTicks {
   TimeBlock block;

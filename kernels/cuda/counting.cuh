@@ -26,7 +26,8 @@ namespace cityties::cuda {
 inline constexpr std::uint32_t counting_threads = block_size(1024);
 inline constexpr std::uint32_t no_tick = no_way<std::uint32_t>;
 
-/// One destination's times from a block's origins; no_tick for rows that it does not have.
+/// The times from a block's origins to one destination. Rows that the block does not have hold
+/// no_tick.
 using ColumnTicks = ::cuda::std::array<std::uint32_t, max_block_rows>;
 
 using PeopleScan = cub::BlockScan<FixedPeople, counting_threads, cub::BLOCK_SCAN_WARP_SCANS>;
@@ -34,7 +35,7 @@ using PeopleScan = cub::BlockScan<FixedPeople, counting_threads, cub::BLOCK_SCAN
 /// The start of a block's shared memory. The bins follow, as uint2[row][bin][copy].
 struct alignas(16) CountingShared {
   PeopleScan::TempStorage scan;
-  /// The heads in all the bins of earlier rows.
+  /// For each row, the people in all the bins of earlier rows.
   ::cuda::std::array<FixedPeople, max_block_rows> row_starts;
   ::cuda::std::array<int4, max_block_rows + 2> for_source;
 };
@@ -55,7 +56,7 @@ class SharedBins {
     }
   }
 
-  /// Wraps around, so adding the negative of a count takes it away.
+  /// Adds people to a bin. The sum wraps around, so adding the negative of a count takes it away.
   __device__ void add(std::uint32_t row, std::uint32_t bin, FixedPeople fixed_people) const {
     uint2& copy = own_copy(row, bin);
     if constexpr (Wide) {
@@ -65,7 +66,8 @@ class SharedBins {
     }
   }
 
-  /// `slot` is row * bins + bin. Threads start at different copies, so in different banks.
+  /// Adds up a bin's copies, where `slot` is row * bins + bin. Threads start at different copies,
+  /// and so in different memory banks.
   [[nodiscard]] __device__ FixedPeople fixed_people(std::uint32_t slot) const {
     FixedPeople sum = 0;
     for (std::uint32_t i = 0; i < copies_; ++i) {
@@ -119,8 +121,8 @@ __device__ void weigh_rows(const Source& source, const DeviceJob& job, const Bin
                          });
 }
 
-/// One prefix sum runs through all the rows' bins, a bin per thread. It gives the reach at each
-/// limit, and each bin's heads are replaced with its value.
+/// Runs one prefix sum through all the rows' bins, with a thread for each bin. That gives the reach
+/// at each limit, and each bin's people are then replaced with its value.
 template <bool Wide>
 __device__ void value_bins(const DeviceJob& job, const Bins& bins, Range origins) {
   const SharedBins<Wide> shared(bins);
@@ -155,7 +157,8 @@ __device__ void value_bins(const DeviceJob& job, const Bins& bins, Range origins
   }
 }
 
-/// Sums a column's pull over the block's rows first, so that it costs one global atomic per band.
+/// Adds the ties that one destination receives. They are summed over the block's rows first, which
+/// costs one global atomic per band.
 template <bool Wide>
 __device__ void add_column_received(const DeviceJob& job, const Bins& bins,
                                     const SharedBins<Wide>& shared, std::uint32_t column,
@@ -237,7 +240,7 @@ __global__ void __launch_bounds__(counting_threads)
     source.prepare(origins);
     __syncthreads();  // the bins are 0, and the source is prepared
     weigh_rows<Wide>(source, job, bins, origins, city);
-    __syncthreads();  // the bins hold heads
+    __syncthreads();  // the bins hold people
     value_bins<Wide>(job, bins, origins);
     __syncthreads();  // the bins hold values
     if (job.value != GroupValue::received) {

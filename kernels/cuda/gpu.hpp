@@ -1,6 +1,7 @@
 #pragma once
 
-// The GPU as host code sees it, with no CUDA type. absent.cpp stands in when there is no nvcc.
+// The interface through which host code uses the GPU. It has no CUDA type, and absent.cpp stands in
+// for it when there is no nvcc.
 
 #include <cstddef>
 #include <cstdint>
@@ -23,18 +24,18 @@
 
 namespace cityties::cuda {
 
-/// Empty if there is a GPU that can run our kernels.
+/// Returns the reason why no GPU can run our kernels, or an empty string if one can.
 std::string why_unavailable();
 
 std::size_t free_device_bytes();
 
-/// Whether cuBLAS can be loaded. A driver does not bring it.
+/// Returns whether cuBLAS can be loaded. It is installed separately from the driver.
 bool has_blas();
 
 /// Makes the calling thread use the `turn`th GPU, starting again from the first if there are fewer.
 void select_gpu(int turn);
 
-/// A travel source's rows in device memory; defined in rows.cuh.
+/// Supplies a travel source's rows in device memory. It is defined in rows.cuh.
 class DeviceRows;
 
 struct RowShape {
@@ -47,15 +48,16 @@ struct RowShape {
 /// Writes the whole rows of some origins to host memory, one after another.
 using RowFiller = std::function<void(Range origins, void* rows)>;
 
-/// Rows that pass through two pinned buffers, which share `host_bytes`, as they are needed.
+/// Returns rows that are made on the host and copied over as they are needed, through two pinned
+/// buffers that share `host_bytes`.
 std::shared_ptr<DeviceRows> stream_rows(RowShape shape, RowFiller fill, std::size_t host_bytes);
 
-/// Rows that are computed on the device. The first argument must outlive them.
+/// These return rows that are computed on the device. The first argument must outlive the result.
 std::shared_ptr<DeviceRows> speed_model_rows(const SpeedModel& model);
 std::shared_ptr<DeviceRows> sweep_rows(const Sweep& sweep);
 std::shared_ptr<DeviceRows> line_rows(const RailTrips& trips, std::shared_ptr<DeviceRows> base);
 
-/// A copy of all the rows that stays on the device.
+/// Returns a copy of all the rows that stays on the device.
 std::shared_ptr<DeviceRows> keep_rows(DeviceRows& rows);
 
 void download_rows(DeviceRows& rows, Range origins, void* destination);
@@ -72,7 +74,7 @@ std::unique_ptr<Walker> make_walker(const WalkJob& job, std::shared_ptr<DeviceRo
 
 std::unique_ptr<Bootstrapper> make_bootstrapper(const BootstrapJob& job);
 
-/// The job must outlive it.
+/// Returns the GPU's implementation of SMACOF's steps. The job must outlive it.
 std::unique_ptr<Majorizer> make_majorizer(const SmacofJob& job);
 
 std::vector<Poissons<double>> fit_mixtures(const MixtureJob& job);

@@ -20,11 +20,11 @@ struct DeviceJob {
   std::uint32_t zones;
   std::uint32_t limit_count;
   std::uint32_t band_count;
-  /// [band][zone]
+  /// The sums of received ties, indexed [band][zone].
   FixedTies* received;
 
   Range origins;
-  /// These start at the batch's first origin.
+  /// These pointers start at the batch's first origin.
   RowResults results;
 
   [[nodiscard]] __device__ FixedPeople* reach_of(std::uint32_t origin) const {

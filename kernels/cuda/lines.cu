@@ -1,6 +1,6 @@
-// A block owns 8 origins, whose arrivals at the stations it keeps in shared memory. Each warp takes
-// a tile of 32 destinations at a time: first its lanes sift the stations, then each lane is one
-// destination.
+// Adds trips by rail to rows on the GPU. A block owns 8 origins, and keeps their arrival times at
+// the stations in shared memory. Each warp takes a tile of 32 destinations at a time. First its
+// lanes rule out stations, and then each lane handles one destination.
 
 #include <cuda/std/array>
 
@@ -30,7 +30,8 @@ struct DeviceTrips {
 
 struct alignas(16) RowSeconds : ::cuda::std::array<float, rail_rows> {};
 
-/// Shared memory: arrivals[station][row], then earliest[station], then latest[station].
+/// A view of shared memory, which holds arrivals[station][row], then earliest[station], then
+/// latest[station].
 struct SharedArrivals {
   __device__ explicit SharedArrivals(std::uint32_t stations)
       : arrivals(shared_memory<RowSeconds>()),
@@ -46,7 +47,8 @@ struct SharedArrivals {
   float* latest;
 };
 
-/// Times are not negative, so their bits order as they do.
+/// Returns the least time among a warp's lanes. Times are not negative, so their bits can be
+/// compared as integers.
 __device__ float warp_least(float seconds) {
   return same_bits<float>(__reduce_min_sync(all_lanes, same_bits<unsigned>(seconds)));
 }
@@ -55,7 +57,8 @@ __device__ float warp_most(float seconds) {
   return same_bits<float>(__reduce_max_sync(all_lanes, same_bits<unsigned>(seconds)));
 }
 
-/// The best trips to this lane's destination, where they could be within `to_beat`.
+/// Returns the best trips to this lane's destination. Stations that cannot give a time within
+/// `to_beat` are skipped.
 __device__ RowSeconds best_trips(const DeviceTrips& trips, std::uint32_t tile, float to_beat) {
   const SharedArrivals shared(trips.stations);
   const std::uint32_t lane = threadIdx.x % warp_lanes;

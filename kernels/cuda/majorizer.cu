@@ -1,5 +1,6 @@
-// The configuration stays on the device. A step sends back its stress; a weighted one also whether
-// its conjugate gradients are done, and an extrapolation its 81 inner products.
+// Makes SMACOF's steps on the GPU, where the coordinates stay throughout. A step sends back only
+// its stress and, if it is weighted, whether its conjugate gradients are done. An extrapolation
+// sends back 81 inner products.
 
 #include <algorithm>
 #include <vector>
@@ -22,7 +23,8 @@ __device__ __forceinline__ double warp_sum(double value) {
   return value;
 }
 
-/// In the kernels here a block owns one dimension's values, and shared memory has a sum per warp.
+/// In the kernels here a block owns one dimension's values, and shared memory holds one sum for
+/// each warp.
 struct Axis {
   std::uint32_t points;
   std::uint32_t threads;
@@ -35,7 +37,8 @@ struct Axis {
     }
   }
 
-  /// The same in every thread. The first barrier lets the last sum be read, the second this one.
+  /// Sums a term over the points, and returns the same total in every thread. The first barrier
+  /// lets all threads finish reading the previous sum, and the second makes this one visible.
   template <class Term>
   __device__ __forceinline__ double sum(const Term& term) const {
     double total = 0;
@@ -75,7 +78,7 @@ __global__ void __launch_bounds__(most_axis_threads)
   });
 }
 
-/// Of one dimension's residual.
+/// The state of conjugate gradients in one dimension, as sizes of its residual.
 struct Search {
   double size;
   double limit;
@@ -104,8 +107,8 @@ __global__ void __launch_bounds__(most_axis_threads)
   }
 }
 
-/// An iteration of conjugate gradients, given V times the direction. The sums' barriers also let
-/// every thread read the search before it is replaced.
+/// Makes one iteration of conjugate gradients, given V times the direction. The sums' barriers also
+/// let every thread read the search's state before it is replaced.
 __global__ void __launch_bounds__(most_axis_threads)
     iterate_kernel(const Axis axis, const Solve solve) {
   const Search search = solve.searches[blockIdx.x];
@@ -208,7 +211,8 @@ class DeviceMajorizer final : public Majorizer {
   }
 
   void solve_into(double* x) {
-    // A sparse iteration takes less time than asking whether it was the last.
+    // A sparse iteration takes less time than asking the GPU whether it has converged, so several
+    // run between checks.
     const std::uint32_t unwatched = std::holds_alternative<SparsePairs>(job_.pairs) ? 8 : 1;
     const Solve solve{
         inverse_degrees_.data(), negative_gradient_.data(), direction_.data(), product_.data(), x,
@@ -236,7 +240,7 @@ class DeviceMajorizer final : public Majorizer {
   DeviceArray<double> current_;
   DeviceArray<double> previous_;
   DeviceArray<double> negative_gradient_;
-  /// [slot][dimension][point]
+  /// The kept steps, indexed [slot][dimension][point].
   DeviceArray<double> steps_;
   DeviceArray<double> direction_;
   DeviceArray<double> product_;

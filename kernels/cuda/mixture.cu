@@ -7,7 +7,8 @@
 namespace cityties::cuda {
 namespace {
 
-/// Fits take very different numbers of iterations, and a small block frees its place sooner.
+/// Fits take very different numbers of iterations, and a small block makes room for the next one
+/// sooner.
 constexpr std::uint32_t mixture_threads = block_size(64);
 
 struct DeviceMixtures {
@@ -19,8 +20,8 @@ struct DeviceMixtures {
   const Poissons<double>* starts;
 };
 
-/// A thread per fit, all in registers. A warp's threads are starts of one or two stations, so a
-/// length's share is one cached load for all of them; no shared memory.
+/// Each thread runs one fit, entirely in registers, with no shared memory. A warp's threads work on
+/// only one or two stations, so one cached load of the histogram serves them all.
 template <std::uint32_t Components>
 __global__ void __launch_bounds__(mixture_threads)
     mixture_kernel(const DeviceMixtures job, Poissons<double>* fits) {

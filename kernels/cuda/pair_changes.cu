@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::uint32_t comparing_threads = block_size(512);
 
-/// One case's batch. The type is branched on: this kernel waits on memory, not on instructions.
+/// One case's times and probabilities for a batch of origins. The type of the times is tested at
+/// run time, which costs nothing because this kernel waits on memory.
 struct RankedBatch {
   TimeType type;
   TimeBlock times;
@@ -48,10 +49,11 @@ struct DevicePairJob {
   std::uint64_t* sums;
 };
 
-/// Neighbouring zones mostly share a slot, so a warp's lanes spread over copies of its sums.
+/// Neighbouring zones mostly add to the same slot, so a warp's lanes are spread over this many
+/// copies of its sums.
 constexpr std::uint32_t slot_copies = 8;
 
-/// [slot][copy]
+/// One origin's sums in shared memory, indexed [slot][copy].
 struct RowSums {
   ::cuda::std::array<uint2, std::size_t{change_slots} * slot_copies> fixed_people;
   ::cuda::std::array<std::uint32_t, std::size_t{change_slots} * slot_copies> zones;
@@ -115,7 +117,8 @@ __global__ void __launch_bounds__(comparing_threads, 2)
   }
 }
 
-/// Rows that are on the device already, so that ranking them does not make them again.
+/// Presents rows that are on the device already as a source, so that ranking them does not make
+/// them again.
 class FetchedRows final : public DeviceRows {
  public:
   FetchedRows(DeviceRows& rows, Range origins, const Stream& stream)
@@ -149,7 +152,8 @@ class DeviceComparer final : public PairComparer {
         y_(job.points[1], stream_),
         z_(job.points[2], stream_),
         sums_(job.words()) {
-    // Each case has a row of times and of probabilities, and perhaps a sorter's three rows.
+    // For each origin, each case needs a row of times, a row of probabilities, and perhaps three
+    // rows for sorting.
     const std::size_t fitting =
         free_device_bytes() / 2 / (2 * 6 * sizeof(double) * job.base->zones());
     batch_rows_ = std::clamp<std::size_t>(

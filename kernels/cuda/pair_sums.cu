@@ -1,4 +1,4 @@
-// Distance, pull and stress in one pass over the pairs.
+// Computes SMACOF's distances, gradient and stress in one pass over the pairs.
 
 #include "cuda/pair_sums.cuh"
 
@@ -15,11 +15,11 @@ struct Shape {
   std::uint32_t dimensions;
 };
 
-/// What one point adds up, in registers.
+/// Accumulates the sums of one point in registers.
 template <class Real, std::uint32_t Width, PairSum Kind>
 struct PointSums {
   Real own[Width];
-  /// The last is the stress.
+  /// There is a total for each dimension, and the last one is the stress.
   Real totals[Width + 1];
 
   __device__ __forceinline__ void start(Shape shape, const double* values, std::size_t point) {
@@ -43,9 +43,9 @@ struct PointSums {
       square = std::fma(terms[k], terms[k], square);
     }
     if constexpr (Kind == PairSum::negative_gradient) {
-      const PairTerms<Real> force = pair_terms(square, given, weight);
-      totals[Width] += force.stress;
-      factor = force.gradient_factor;
+      const PairTerms<Real> contribution = pair_terms(square, given, weight);
+      totals[Width] += contribution.stress;
+      factor = contribution.gradient_factor;
     }
 #pragma unroll
     for (std::uint32_t k = 0; k < Width; ++k) {
@@ -64,17 +64,18 @@ struct PointSums {
   }
 };
 
-/// Aligned so that a point is read from shared memory 16 bytes at a time.
+/// A point's coordinates, aligned so that they are read from shared memory 16 bytes at a time.
 template <class Real, std::uint32_t Width>
 struct alignas(Width * sizeof(Real) > 8 ? 16 : 8) SharedPoint {
   Real at[Width];
 };
 
-/// Two columns share each read of shared memory, where registers allow.
+/// Where there are registers enough, a thread takes two columns, which then share each read of
+/// shared memory.
 template <class Real, std::uint32_t Width>
 constexpr std::uint32_t thread_columns = Width * sizeof(Real) <= 40 ? 2 : 1;
 
-/// Rows that are loaded before any is used, to keep enough loads in flight.
+/// This many rows are loaded before any is used, to keep enough loads in flight.
 constexpr std::uint32_t rows_ahead = 4;
 
 /// A block owns a band of rows and a run of columns. The matrix is symmetric, so each thread sums
@@ -100,7 +101,7 @@ __global__ void __launch_bounds__(sum_threads)
   }
   __syncthreads();
 
-  // Threads and rows past the end repeat the last, and count for nothing.
+  // Threads and rows past the end repeat the last one, and their results are not counted.
   PointSums<Real, Width, Kind> sums[columns];
   std::uint32_t column[columns];
 #pragma unroll
@@ -140,7 +141,7 @@ __global__ void __launch_bounds__(sum_threads)
   }
 }
 
-/// A thread adds up one value over the bands.
+/// Each thread adds up one value over all the bands.
 template <class Real>
 __global__ void __launch_bounds__(sum_threads)
     add_bands_kernel(const Real* parts, const std::uint32_t bands, const std::size_t count,
@@ -199,7 +200,7 @@ class DenseSummer final : public PairSummer {
 
   Shape shape_;
   const Stream& stream_;
-  /// Their points take at most 32 kB of shared memory.
+  /// The rows in a band, chosen so that their points take at most 32 kB of shared memory.
   std::uint32_t band_rows_;
   std::uint32_t bands_;
   DeviceArray<Real> parts_;
@@ -214,10 +215,11 @@ struct PairLists {
   const double* weights;
 };
 
-/// Points have a few dozen pairs, which would leave most of a warp idle.
+/// A point has only a few dozen pairs, so giving it a whole warp would leave most lanes idle.
 constexpr std::uint32_t point_lanes = 8;
 
-/// Eight lanes share a point's pairs and add up by shuffles; no shared memory.
+/// Eight lanes share one point's pairs, and add up their sums by shuffles. No shared memory is
+/// used.
 template <std::uint32_t Width, PairSum Kind>
 __global__ void __launch_bounds__(sum_threads)
     sparse_kernel(const Shape shape, const PairLists pairs, const double* values, double* sums) {

@@ -7,7 +7,8 @@
 
 namespace cityties::cuda {
 
-/// A job's pairs on the device. Sums are added in a fixed order, with no atomics.
+/// Computes sums over a job's pairs on the device. They are added in a fixed order, with no
+/// atomics.
 class PairSummer {
  public:
   virtual ~PairSummer() = default;
@@ -16,7 +17,7 @@ class PairSummer {
   virtual void sum(PairSum kind, const double* values, double* sums) = 0;
 };
 
-/// The stream must outlive it.
+/// Copies the job's pairs to the device. The stream must outlive the result.
 std::unique_ptr<PairSummer> make_pair_summer(const SmacofJob& job, const Stream& stream);
 
 }  // namespace cityties::cuda

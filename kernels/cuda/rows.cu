@@ -1,4 +1,5 @@
-// Rows on their way to the device, kept there, or computed there.
+// The three ways in which rows get into device memory: streamed from the host, kept on the device,
+// or computed there.
 
 #include <algorithm>
 #include <array>
@@ -97,7 +98,7 @@ class KeptRows final : public DeviceRows {
 }  // namespace
 
 ComputedRows::ComputedRows(RowShape shape, std::size_t work_bytes) : DeviceRows(shape) {
-  // Enough for two blocks of 32 origins on each multiprocessor.
+  // This many rows give each multiprocessor two blocks of 32 origins.
   const std::size_t enough = std::size_t{2} * warp_lanes * multiprocessors();
   const std::size_t fitting = free_device_bytes() / 4 / (shape.row_bytes() + work_bytes);
   batch_rows_ = std::clamp<std::size_t>(fitting, 1, enough);

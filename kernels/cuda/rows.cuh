@@ -19,7 +19,8 @@ class DeviceRows {
   /// The most origins that one fetch takes.
   [[nodiscard]] virtual std::uint32_t batch_rows() const = 0;
 
-  /// Whole rows, for work queued on `stream` before the next fetch.
+  /// Returns the origins' whole rows. They are valid for work that is queued on `stream` before the
+  /// next fetch.
   virtual TimeBlock fetch(Range origins, const Stream& stream) = 0;
 
   /// Ranks the job's origins by counting. A source that can make its times inside the counting
@@ -30,7 +31,7 @@ class DeviceRows {
   RowShape shape_;
 };
 
-/// Rows that a kernel writes to a buffer, a batch at a time.
+/// A base class for rows that a kernel writes to a buffer, a batch at a time.
 class ComputedRows : public DeviceRows {
  public:
   /// Making a row takes `work_bytes` of device memory beside the row itself.

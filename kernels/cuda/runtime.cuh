@@ -1,6 +1,7 @@
 #pragma once
 
-// Owners for the CUDA runtime's resources, and the one way kernels are launched.
+// Classes that own the CUDA runtime's resources, and the one function through which kernels are
+// launched.
 
 #include <cuda_runtime.h>
 
@@ -36,7 +37,8 @@ void check(cudaError_t status);
 std::size_t shared_bytes_per_block();
 std::uint32_t multiprocessors();
 
-/// Frees through a runtime function. Its status is dropped: a destructor has no use for it.
+/// A deleter that calls a function of the CUDA runtime. It ignores the status, which a destructor
+/// could not act on.
 template <auto release>
 struct Release {
   template <class T>
@@ -56,7 +58,7 @@ class Stream {
   std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Release<cudaStreamDestroy>> stream_;
 };
 
-/// A point in a stream's work. One that was never recorded has already passed.
+/// Marks a point in a stream's work. An event that was never recorded counts as having passed.
 class Event {
  public:
   Event();
@@ -95,7 +97,7 @@ class DeviceArray {
   [[nodiscard]] T* data() const { return static_cast<T*>(bytes_.get()); }
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  /// Makes room for at least `size` elements; what was there is lost.
+  /// Makes room for at least `size` elements. The old contents may be lost.
   void reserve(std::size_t size) {
     if (size > size_) {
       bytes_.reset();
@@ -130,7 +132,8 @@ __device__ __forceinline__ void* dynamic_shared_memory() {
 }
 #endif
 
-/// Kernels declare no static shared memory, so that the emulator can give each block its own.
+/// Returns the block's dynamic shared memory. Kernels declare no static shared memory, so that the
+/// emulator can give each block its own.
 template <class T>
 __device__ __forceinline__ T* shared_memory() {
   return static_cast<T*>(dynamic_shared_memory());
@@ -140,7 +143,8 @@ __device__ __forceinline__ void atomic_add(std::uint64_t* sum, std::uint64_t val
   atomicAdd(reinterpret_cast<unsigned long long*>(sum), static_cast<unsigned long long>(value));
 }
 
-/// A 64-bit sum in shared memory, whose native atomics are 32 bits wide.
+/// Adds to a 64-bit sum in shared memory. It works in two halves, because the native atomics there
+/// are 32 bits wide.
 __device__ __forceinline__ void atomic_add_halves(uint2& sum, std::uint64_t value) {
   const auto low = static_cast<std::uint32_t>(value);
   const std::uint32_t carry = atomicAdd(&sum.x, low) + low < low ? 1 : 0;

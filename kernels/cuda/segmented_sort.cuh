@@ -23,7 +23,8 @@ class SegmentedSort {
  public:
   static constexpr std::size_t bytes_per_item = 2 * (sizeof(Key) + sizeof(std::uint32_t));
 
-  /// Where to write the input; fewer than 2^31 items.
+  /// Makes room for fewer than 2^31 items, and returns the buffers into which the caller writes
+  /// them.
   Segments<Key> prepare(std::size_t items, std::size_t segments);
 
   /// Sorts by the keys' lowest bits, and returns where the result will be.

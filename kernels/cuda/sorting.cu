@@ -1,5 +1,6 @@
-// Ranking by sorting: gather each row's destinations in reach, sort all the rows of a batch with
-// CUB, and scan. Rows stay in global memory, so they may be of any length.
+// Ranks rows by sorting on the GPU. It gathers each row's destinations in reach, sorts all the rows
+// of a batch with CUB, and takes a running sum of their people. Rows stay in global memory, so they
+// may be of any length.
 
 #include <cub/block/block_scan.cuh>
 
@@ -17,7 +18,7 @@ namespace {
 
 constexpr std::uint32_t sorting_threads = block_size(512);
 
-/// Times that are not negative sort as their bits do.
+/// A time is sorted by its bits, which gives the right order because no time is negative.
 template <class Time>
 using KeyOf = std::conditional_t<sizeof(Time) == 8, std::uint64_t, std::uint32_t>;
 
@@ -66,7 +67,7 @@ __global__ void __launch_bounds__(sorting_threads)
   }
 }
 
-/// One sorted row, with through[i] the heads of its destinations up to and including i.
+/// One sorted row. through[i] is the number of people in its destinations up to and including i.
 template <class Key>
 struct SortedRow {
   const Key* keys;
@@ -81,7 +82,7 @@ struct SortedRow {
     return partition_point(size, [&](std::uint32_t i) { return keys[i] <= key; });
   }
 
-  /// The run of equal keys around an index. Most runs are of one, and need no search.
+  /// Returns the run of equal keys around an index. Most runs have one element, and need no search.
   [[nodiscard]] __device__ Range group_at(std::uint32_t index) const {
     const Key key = keys[index];
     Range group{index, index + 1};

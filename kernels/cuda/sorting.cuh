@@ -9,7 +9,7 @@
 
 namespace cityties::cuda {
 
-/// The workspace for ranking by sorting.
+/// Ranks rows by sorting, and owns the buffers for it.
 class Sorter {
  public:
   virtual ~Sorter() = default;

@@ -1,4 +1,5 @@
-// Times from a speed model: made inside the counting kernel, or written out for other uses.
+// Computes a speed model's times on the GPU, either inside the counting kernel or into rows for
+// other uses.
 
 #include <algorithm>
 
@@ -9,8 +10,9 @@
 namespace cityties::cuda {
 namespace {
 
-/// Flags that are the same for a whole grid are branched on, not compiled for, as that costs a
-/// small share of a pair's 30 instructions and keeps to one counting kernel.
+/// A speed model as kernels see it. Its flags are tested at run time and are not template
+/// arguments. That costs little beside a pair's 30 instructions, and one counting kernel then
+/// serves all models.
 struct DeviceModel {
   const std::int32_t* x;
   const std::int32_t* y;
@@ -30,17 +32,18 @@ struct DeviceModel {
   }
 };
 
-/// A Source for the counting kernel. Patches are dealt to the warps in turn, so that each has its
-/// share of the near ones. A warp's lanes test 32 patches at once, then work through those in
-/// range.
+/// Supplies a speed model's ticks to the counting kernel. Patches of zones are dealt to the warps
+/// in turn, so that each has its share of the near ones. A warp's lanes test 32 patches at once,
+/// then work through those in range.
 struct ModelTicks {
   DeviceModel model;
-  /// How far a trip within the last limit can go, and one within the last band.
+  /// These say how far a trip can go within the last limit, and within the last band.
   std::uint32_t last_limit;
   float farthest_in_limits;
   float farthest_in_bands;
 
-  /// The origins, then the two corners of the box around them. In registers they would spill.
+  /// Reads a point from shared memory, which holds the origins and then the two corners of the box
+  /// around them. They would not fit in registers.
   __device__ static Point kept(std::uint32_t index) {
     const int4 point = shared_memory<CountingShared>()->for_source[index];
     return {point.x, point.y, point.z};

@@ -1,5 +1,6 @@
-// A block searches from 32 origins, one per lane, so that every access to a node's paths is one
-// whole 128-byte line. Its warps share out the nodes of each level.
+// Searches a network on the GPU. A block searches from 32 origins, one per lane, so that every
+// access to a node's paths is one whole 128-byte cache line. Its warps share out the nodes of each
+// level.
 
 #include <cuda/std/array>
 
@@ -29,13 +30,15 @@ struct DeviceSweep {
   PathTicks ticks_per_second;
 };
 
-/// With 16, two blocks' tiles fit in a workstation card's 100 kB.
+/// With 16 zones in a tile, two blocks' tiles fit in the 100 kB of shared memory that a workstation
+/// card has.
 constexpr std::uint32_t tile_zones = 16;
 
-/// One warp's zones by 32 origins, padded so that rows and columns both spread over the banks.
+/// The times of one warp's zones from 32 origins. It is padded so that both its rows and its
+/// columns spread over the memory banks.
 using Tile = ::cuda::std::array<::cuda::std::array<std::uint32_t, warp_lanes + 2>, tile_zones>;
 
-/// One origin's paths, which lie a line apart.
+/// A view of one origin's path lengths, which lie a cache line apart.
 struct LanePaths {
   PathTicks* first;
 
@@ -72,7 +75,8 @@ __device__ void descend(const DeviceSweep& sweep, LanePaths paths) {
   }
 }
 
-/// Turns paths by node into rows by zone, through a tile in shared memory.
+/// Turns the path lengths to nodes into rows of times to zones, transposing them through a tile in
+/// shared memory.
 __device__ void write_rows(const DeviceSweep& sweep, LanePaths paths, Range origins,
                            std::uint32_t* rows) {
   const std::uint32_t lane = threadIdx.x % warp_lanes;
@@ -155,7 +159,7 @@ class SweepRows final : public ComputedRows {
   DeviceArray<SweepArc> down_arcs_;
   DeviceArray<std::uint32_t> level_starts_;
   DeviceArray<SweepArc> zones_;
-  /// [block][node][lane]
+  /// The path lengths, indexed [block][node][lane].
   DeviceArray<PathTicks> paths_;
 };
 

@@ -1,5 +1,5 @@
-// Simulation. Neighbouring threads are neighbouring replicates of one seeker, so they read the same
-// neighbours, and their reads of standings coalesce.
+// Simulates walks on the GPU. Neighbouring threads take neighbouring replicates of one seeker, so
+// they meet the same people, and their reads of standings coalesce.
 
 #include <cuda/std/array>
 
@@ -36,7 +36,8 @@ __global__ void __launch_bounds__(walk_threads)
   }
 }
 
-/// A thread per replicate and person, in a segment per replicate.
+/// Each thread draws one person's attribute in one replicate. Each replicate is a segment of the
+/// sort that follows.
 __global__ void __launch_bounds__(walk_threads)
     keys_kernel(const Attributes attributes, const std::uint32_t people,
                 const Segments<std::uint64_t> segments) {
@@ -54,7 +55,7 @@ __global__ void __launch_bounds__(walk_threads)
   }
 }
 
-/// A thread per standing and replicate.
+/// Each thread handles one standing in one replicate.
 __global__ void __launch_bounds__(walk_threads)
     standings_kernel(const std::uint32_t* sorted, const std::uint32_t people,
                      const std::uint32_t columns, std::uint32_t* standings,
@@ -74,14 +75,14 @@ struct DeviceSurroundings {
   const std::uint32_t* first_people;
   std::uint32_t near_positions;
   std::uint32_t near_capacity;
-  /// [origin][zone], [origin][near_capacity] and [origin]
+  /// These three arrays are indexed [origin][zone], [origin][near person] and [origin].
   std::uint32_t* positions;
   Neighbour* near;
   std::uint32_t* near_counts;
 };
 
-/// A block owns one origin. Shared memory holds the count of near people, the place of a group that
-/// does not fit, and then how many have been put in the group at each place.
+/// A block owns one origin. Shared memory holds the count of near people, the position of a group
+/// that does not fit, and then how many people have been put in the group at each position.
 __global__ void __launch_bounds__(walk_threads)
     surroundings_kernel(const DeviceJob job, const DeviceSurroundings out) {
   auto* shared = shared_memory<std::uint32_t>();
@@ -120,7 +121,7 @@ __global__ void __launch_bounds__(walk_threads)
 }
 
 struct DeviceCounts {
-  /// [person][replicate in the batch]
+  /// The degrees are indexed [person][replicate in the batch].
   std::uint32_t* out_degrees;
   std::uint32_t* in_degrees;
   /// The first replicate's ties, if there is room for any.
@@ -129,7 +130,7 @@ struct DeviceCounts {
   std::uint32_t* network_size;
 };
 
-/// A thread per seeker and replicate; no shared memory.
+/// Each thread makes one seeker's walk in one replicate. No shared memory is used.
 __global__ void __launch_bounds__(walk_threads)
     walk_kernel(const DeviceJob job, const DeviceSurroundings all, const Attributes attributes,
                 const Range seekers, const DeviceCounts counts) {
@@ -161,8 +162,8 @@ constexpr std::uint32_t common_degrees = 64;
 constexpr std::uint32_t people_per_thread = 32;
 using DegreeCounts = ::cuda::std::array<std::uint32_t, common_degrees>;
 
-/// A thread per replicate and run of people. The common degrees are counted in shared memory first.
-/// `totals` may be null.
+/// Each thread counts the degrees of a run of people in one replicate. The common degrees are
+/// counted in shared memory first. `totals` may be null.
 __global__ void __launch_bounds__(walk_threads)
     degrees_kernel(const std::uint32_t* degrees, const std::uint32_t people,
                    const std::uint32_t columns, std::uint64_t* histogram, std::uint64_t* totals) {
@@ -201,7 +202,8 @@ class DeviceWalker final : public Walker {
         ranking_(*job.ranking, stream_),
         first_people_(job.first_people, stream_),
         zones_(job.zones, stream_),
-        // The mean out-degree is under 17 at the most people allowed.
+        // Room for 24 ties a person is enough, since the mean is under 17 even with the most people
+        // allowed.
         network_(job.keep_network ? 24 * std::size_t{job.people()} + 1000 : 0),
         network_size_(1),
         histogram_(job.people()) {

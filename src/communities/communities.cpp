@@ -38,7 +38,8 @@ void check_city(const SocialCity& city) {
   }
 }
 
-/// Also fills in the first columns of the paper's table 1.
+/// Returns the network's largest connected component, and fills in the city's basic statistics, as
+/// in the paper's table 1.
 SocialNetwork giant_component(const SocialNetwork& whole, CityCommunities& city) {
   const graph::Graph graph =
       graph::make_undirected(whole.nodes, collect<graph::Edge>(whole.ties, [](SocialTie tie) {
@@ -81,7 +82,7 @@ Partition given_partition(const SocialCity& city, std::span<const std::uint32_t>
 struct Part {
   std::size_t city = 0;
   std::size_t community = 0;
-  /// Among the giant component's.
+  /// The members' indices in the largest connected component.
   std::vector<std::uint32_t> members{};
   SocialNetwork network{};
 };

@@ -28,8 +28,8 @@ void check(igraph_error_t status) {
 template <class T>
 using Owner = std::unique_ptr<T, void (*)(T*)>;
 
-/// python-igraph's table of attributes needs the interpreter, and is one for the whole process. It
-/// is put back when the last thread is done.
+/// Switches off igraph's table of attributes until the last thread is done. If python-igraph is
+/// loaded, it has set one table for the whole process, which needs the Python interpreter.
 std::shared_ptr<void> suspend_attributes() {
   static std::mutex mutex;
   static int users = 0;
@@ -48,7 +48,7 @@ std::shared_ptr<void> suspend_attributes() {
 
 thread_local std::stop_token thread_stop;
 
-/// The handlers and the random numbers are each thread's own.
+/// Sets igraph's handlers and random numbers, which are separate for each thread.
 class ThreadSettings {
  public:
   ThreadSettings(std::uint64_t seed, const std::stop_token& stop) {
@@ -60,7 +60,7 @@ class ThreadSettings {
   ThreadSettings(const ThreadSettings&) = delete;
   ThreadSettings& operator=(const ThreadSettings&) = delete;
 
-  /// They are put back for python-igraph, which may share the library.
+  /// Restores the earlier settings for python-igraph, which may share the library.
   ~ThreadSettings() {
     igraph_rng_set_default(earlier_random_);
     igraph_rng_destroy(&random_);
@@ -81,7 +81,8 @@ class ThreadSettings {
   igraph_rng_t* earlier_random_ = nullptr;
 };
 
-/// igraph's own choice of the best stage leaves out the last, and so would split a triangle.
+/// Merges communities greedily. We choose the best stage ourselves, because igraph's choice leaves
+/// out the last stage and so would split a triangle.
 void merge_greedily(const igraph_t& graph, igraph_vector_int_t& membership) {
   igraph_matrix_int_t merges;
   check(igraph_matrix_int_init(&merges, 0, 0));

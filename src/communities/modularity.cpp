@@ -15,7 +15,7 @@
 namespace cityties {
 namespace {
 
-/// [part]: its share of all the ends of ties.
+/// Returns each part's share of all the ends of ties.
 std::vector<double> degree_shares(const SocialNetwork& network, const Partition& partition) {
   std::vector<double> degrees(std::ranges::max(partition) + 1);
   for (const SocialTie tie : network.ties) {
@@ -29,9 +29,10 @@ double entropy_term(double share) {
   return share > 0 ? -share * std::log(share) : 0;
 }
 
-/// Merging two parts adds the share of the ties between them, less twice their degree shares'
-/// product. A gain that is on the heap is never too low, since gains rise only where bridges are
-/// joined, and those are offered again.
+/// Merges the parts of a partition greedily. A merge raises the modularity by the share of the ties
+/// between the two parts, which is called a bridge, less twice the product of their degree shares.
+/// A gain on the heap is never too low, since gains rise only where bridges are joined, and those
+/// are pushed again.
 class Merger {
  public:
   Merger(const SocialNetwork& network, const Partition& partition)
@@ -76,7 +77,7 @@ class Merger {
   }
 
  private:
-  /// The part with fewer bridges moves them.
+  /// Plans a merge so that the part with fewer bridges is absorbed, which moves less data.
   Merge merge_of(std::uint32_t one, std::uint32_t other) {
     const double gain = bridges_[one][other] - 2 * degrees_[one] * degrees_[other];
     return bridges_[one].size() >= bridges_[other].size() ? Merge{gain, one, other}
@@ -95,7 +96,7 @@ class Merger {
   }
 
   std::vector<double> degrees_;
-  /// [part][other]: the share of all ties that join them.
+  /// The share of all ties that join two parts, indexed [part][other part].
   std::vector<std::map<std::uint32_t, double>> bridges_;
   std::priority_queue<Merge> offers_;
 };

@@ -9,17 +9,18 @@
 
 namespace cityties {
 
-/// [node]
+/// The community of each node.
 using Partition = std::vector<std::uint32_t>;
 
-/// Numbered from 0, by falling size and then by first node.
+/// Renumbers the communities from 0, by falling size and then by first node.
 Partition renumbered(std::span<const std::uint32_t> labels);
 
-/// A network with no ties is left in one piece.
+/// Finds a network's communities. A network with no ties is left in one piece.
 Partition find_partition(const SocialNetwork& network, const CommunityOptions& options,
                          const std::stop_token& stop = {});
 
-/// The modularity is the internal share less the sum of (a part's degrees / 2 ties)^2.
+/// Measures a partition. Its modularity is the share of ties within parts, less the sum over parts
+/// of (the part's degrees / twice the ties)^2.
 Block measure_block(const SocialNetwork& network, const Partition& partition);
 
 std::vector<SplitStage> split_stages(const SocialNetwork& network, const Partition& partition);

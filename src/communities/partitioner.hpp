@@ -8,12 +8,13 @@
 
 namespace cityties {
 
-/// The plug-in "igraph", for Leiden and greedy merging. It may be called from many threads at once.
+/// The interface of the plug-in "igraph", which does Leiden and greedy merging. It may be called
+/// from many threads at once.
 class Partitioner {
  public:
   virtual ~Partitioner() = default;
 
-  /// [node]: its community. The network must have ties, and no loops or repeats. Throws
+  /// Returns each node's community. The network must have ties, and no loops or repeats. It throws
   /// soon after a stop is requested.
   [[nodiscard]] virtual std::vector<std::uint32_t> partition(const SocialNetwork& network,
                                                              CommunityOptions options,

@@ -23,7 +23,7 @@ namespace {
 /// Some people of the network, and the ties among them.
 struct Group {
   std::vector<std::uint32_t> members;
-  /// Between positions in `members`.
+  /// The ends of these ties are indices into `members`.
   std::vector<SocialTie> ties;
 };
 
@@ -44,8 +44,9 @@ std::vector<Group> divided(const Group& group, std::span<const std::uint32_t> la
   return parts;
 }
 
-/// B(i, j) = tied(i, j) - degree(i) degree(j) / ends, less each row's sum on the diagonal. Degrees,
-/// and the number of ends of ties, are those of the whole network.
+/// The modularity matrix B(i, j) = tied(i, j) - degree(i) degree(j) / ends, with each row's sum
+/// subtracted on the diagonal. The degrees, and the number of ends of ties, are those of the whole
+/// network.
 class ModularityMatrix {
  public:
   ModularityMatrix(const Group& group, const Eigen::VectorXd& all_degrees, double ends)
@@ -89,7 +90,7 @@ class ModularityMatrix {
   Eigen::VectorXd row_sums_;
 };
 
-/// Of |B v - value v|, for a unit vector v.
+/// An eigenvector v of length 1 is accepted once |B v - value v| is below this.
 constexpr double tolerance = 1e-9;
 
 struct Estimate {
@@ -97,8 +98,9 @@ struct Estimate {
   double residual = HUGE_VAL;
 };
 
-/// Lanczos's method: the best leading eigenvector among the sums of v, B v, B^2 v and so on. In an
-/// orthonormal basis of those, B is tridiagonal and small.
+/// Improves an estimate by Lanczos's method, which finds the best leading eigenvector among the
+/// weighted sums of v, B v, B^2 v and so on. In an orthonormal basis of those, B is tridiagonal and
+/// small.
 Estimate improved(const ModularityMatrix& matrix, const Eigen::VectorXd& start) {
   const Eigen::Index most_steps = std::min<Eigen::Index>(matrix.size(), 32);
   Eigen::MatrixXd basis(matrix.size(), most_steps);
@@ -125,8 +127,9 @@ Estimate improved(const ModularityMatrix& matrix, const Eigen::VectorXd& start) 
   return {basis.leftCols(steps) * weights, std::abs(lengths[steps - 1] * weights[steps - 1])};
 }
 
-/// Rounds run out only where the top eigenvalues are nearly equal, as on a long chain. The vector
-/// is then a blend of their eigenvectors, which splits about as well.
+/// Improves the estimate for a limited number of rounds. They run out only where the top
+/// eigenvalues are nearly equal, as on a long chain. The vector is then a blend of their
+/// eigenvectors, which splits about as well.
 Eigen::VectorXd leading_eigenvector(const ModularityMatrix& matrix, const std::stop_token& stop) {
   constexpr int most_rounds = 50;
   // Any start will do that shares no symmetry with the network.

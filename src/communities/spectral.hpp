@@ -8,8 +8,8 @@
 
 namespace cityties {
 
-/// [node]: its community, by Newman's leading-eigenvector method. It needs no seed. The network
-/// must have ties, and no loops or repeats. Throws soon after a stop is requested.
+/// Returns each node's community by Newman's leading-eigenvector method, which needs no seed. The
+/// network must have ties, and no loops or repeats. It throws soon after a stop is requested.
 std::vector<std::uint32_t> bisect_spectrally(const SocialNetwork& network,
                                              const std::stop_token& stop);
 

@@ -1,4 +1,5 @@
-// No virtual city's graph is built: equation 2.2 needs only three sums over its blocks.
+// A virtual city is a union of blocks. Its graph is never built, because equation 2.2 needs only
+// three sums over the blocks.
 
 #include <hwy/contrib/sort/vqsort.h>
 
@@ -135,7 +136,7 @@ Growth grow_random_cities(const Context& context, const GrowthOptions& growth,
                               .modularity = mean_of(collect(blocks, &Block::modularity)),
                               .internal_share = mean_of(collect(blocks, &Block::internal_share))}};
 
-  // [size][union], worked on from the end, where the largest usually are.
+  // The jobs are indexed [size][union]. They are taken from the end, where the largest usually are.
   const std::size_t count = growth.sizes.size() * growth.unions;
   std::vector<double> estimated(count);
   std::vector<double> repartitioned(count);

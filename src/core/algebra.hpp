@@ -1,6 +1,7 @@
 #pragma once
 
-// Small dense problems. Matrices are symmetric and square, so their layout does not matter.
+// Linear algebra on small dense matrices. They are symmetric, so rows and columns may come in
+// either order.
 
 #include <cstddef>
 #include <span>
@@ -9,15 +10,15 @@
 namespace cityties {
 
 struct EigenPairs {
-  /// From the largest.
+  /// The eigenvalues, largest first.
   std::vector<double> values;
-  /// [pair][row]
+  /// The matching eigenvectors, one after another.
   std::vector<double> vectors;
 };
 
 EigenPairs eigen_pairs(std::span<const double> matrix, std::size_t size);
 
-/// The shortest x that minimises |matrix x - right|. Eigenvalues under `least` count as 0.
+/// Returns the shortest x that minimises |matrix x - right|. Eigenvalues under `least` count as 0.
 std::vector<double> solve_least_norm(std::span<const double> matrix, std::span<const double> right,
                                      double least);
 

@@ -27,15 +27,16 @@ double limit_in_environment(const char* name) {
   return as_limit(text != nullptr ? text : "");
 }
 
-/// The first two words of a file; blank where it has none.
+/// Returns the first two words of a file. A word that is missing is empty.
 std::pair<std::string, std::string> words_in(const fs::path& file) {
   std::pair<std::string, std::string> words;
   std::ifstream(file) >> words.first >> words.second;
   return words;
 }
 
-/// The folders of this process's control groups and of all those above them, whose limits hold too.
-/// Each line of the list is "number:controllers:path", with no controllers in version 2.
+/// Returns the folders of this process's control groups and of all those above them, whose limits
+/// also apply. Each line of the kernel's list is "number:controllers:path", with no controllers in
+/// version 2.
 std::vector<fs::path> control_group_folders(const fs::path& root) {
   std::vector<fs::path> folders;
   std::ifstream list(root / "proc/self/cgroup");
@@ -53,7 +54,8 @@ std::vector<fs::path> control_group_folders(const fs::path& root) {
   return folders;
 }
 
-/// A group may run for `quota` microseconds in each `period`.
+/// Converts a control group's CPU limit to cores. It may run for `quota` microseconds in each
+/// `period`.
 double cores_from(const std::string& quota, const std::string& period) {
   return period.empty() ? HUGE_VAL : std::ceil(as_limit(quota) / as_limit(period));
 }

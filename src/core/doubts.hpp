@@ -15,11 +15,12 @@ inline constexpr std::array<std::pair<std::string_view, Doubt>, 5> doubt_names{
      {"one-way", Doubt::one_way},
      {"times", Doubt::times}}};
 
-/// From one of those names.
+/// Returns the kind of doubt that has the given name.
 Doubt parse_doubt(std::string_view name);
 
-/// For input that is most likely a mistake. Refuses it, with the remedy and the way to insist; or
-/// only warns, if the context accepts this kind. Both texts are whole sentences.
+/// Reports input that is most likely a mistake. It is refused, with the remedy and the way to
+/// insist, unless the context accepts this kind of doubt, in which case it draws a warning. Both
+/// texts must be whole sentences.
 void question(const Context& context, Doubt kind, std::string_view cause, std::string_view remedy);
 
 }  // namespace cityties

@@ -17,7 +17,7 @@ class Fingerprint {
   /// The length counts too, so moving bytes from one addition to the next changes the result.
   void add(std::span<const std::byte> bytes);
 
-  /// Each is a contiguous range of values with no padding.
+  /// Adds several arrays. Each must be contiguous, and its elements must have no padding.
   template <class... Values>
   void add_all(const Values&... values) {
     (add(std::as_bytes(std::span(values))), ...);

@@ -13,7 +13,7 @@
 
 namespace cityties {
 
-/// std::bit_cast, which device code cannot call.
+/// Does what std::bit_cast does, which device code cannot call.
 template <class To, class From>
 CITYTIES_SHARED To same_bits(From from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -33,7 +33,8 @@ struct Range {
   }
 };
 
-/// The first of `count` indices for which `before` is false; it must be true, then false.
+/// Returns the first of `count` indices for which `before` is false, by bisection. It must be true
+/// for all earlier indices and false for all later ones.
 template <class Predicate>
 CITYTIES_SHARED std::uint32_t partition_point(std::uint32_t count, Predicate before) {
   std::uint32_t low = 0;

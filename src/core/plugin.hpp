@@ -6,7 +6,8 @@
 
 #include <string_view>
 
-/// Hands out the plug-in's one object. `Interface` is what load_plugin is asked for.
+/// Defines the function through which a plug-in hands out its one object. `Interface` is the type
+/// that load_plugin is asked for.
 #define CITYTIES_PLUGIN(Interface, Implementation)                                 \
   extern "C" __attribute__((visibility("default"))) Interface* cityties_plugin() { \
     static Implementation plugin;                                                  \
@@ -15,7 +16,7 @@
 
 namespace cityties {
 
-/// Refuses if this build or install has no such plug-in.
+/// Loads a plug-in and returns its object, or refuses if this installation does not have it.
 void* load_plugin_object(std::string_view name);
 
 template <class Interface>

@@ -13,10 +13,11 @@ namespace cityties {
 /// A number and whatever follows it, such as "2.5 h" or "8GB".
 struct Quantity {
   double amount;
-  std::string unit;  ///< In lower case.
+  std::string unit;  ///< The unit is in lower case.
 };
 
-/// Empty unless the text starts with a finite number that is not negative.
+/// Splits text into a number and its unit. Returns nothing unless it starts with a finite number
+/// that is not negative.
 inline std::optional<Quantity> parse_quantity(std::string_view text) {
   text = trim(text);
   double amount = 0;

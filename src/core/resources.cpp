@@ -14,7 +14,8 @@
 namespace cityties {
 namespace {
 
-/// Processes on one machine share its cores and memory, even if the launcher lets each use all.
+/// Returns this process's share of the cores and memory. Processes on one machine split them, even
+/// if the launcher lets each use all.
 Allocation own_share(const Context& context) {
   static const Allocation whole = find_allocation();
   const int sharers = context.cluster != nullptr ? context.cluster->local_size() : 1;
@@ -35,7 +36,8 @@ int thread_count(const Context& context) {
   if (context.threads > 0) {
     return context.threads;
   }
-  // OpenMP knows which cores this process is bound to, and OMP_NUM_THREADS.
+  // OpenMP's own limit accounts for OMP_NUM_THREADS and for the cores that this process is bound
+  // to.
   return std::clamp(own_share(context).cores, 1, omp_get_max_threads());
 }
 

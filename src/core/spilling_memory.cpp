@@ -61,7 +61,8 @@ void* SpillingMemory::do_allocate(std::size_t bytes, std::size_t alignment) {
   return std::exchange(unused_, unused_.subspan(bytes)).data();
 }
 
-/// Space in the file is not used again. Rows double as they grow, so that wastes at most half.
+/// Freed space in the file is not used again. The rows stored there double as they grow, so that
+/// wastes at most half.
 void SpillingMemory::do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) {
   if (file_bytes_ > 0) {
     const std::scoped_lock lock(mutex_);
@@ -75,11 +76,11 @@ void SpillingMemory::do_deallocate(void* memory, std::size_t bytes, std::size_t 
   std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);
 }
 
-/// The space is claimed at once, since a full disk would otherwise end the process at a later
+/// Claims the disk space at once, since a full disk would otherwise end the process at a later
 /// write.
 void SpillingMemory::extend_file(std::size_t bytes) {
   if (file_ < 0) {
-    // /tmp is often itself in memory.
+    // The fallback avoids /tmp, which is often held in memory itself.
     const char* folder = std::getenv("TMPDIR");
     std::string name = std::string(folder != nullptr ? folder : "/var/tmp") + "/cityties-XXXXXX";
     file_ = mkostemp(name.data(), O_CLOEXEC);

@@ -9,8 +9,8 @@
 
 namespace cityties {
 
-/// Memory from the heap up to a limit, and past it from a mapped temporary file that has no name,
-/// so that nothing is left behind however the process ends.
+/// Allocates from the heap up to a limit, and past it from a mapped temporary file. The file has no
+/// name, so nothing is left behind however the process ends.
 class SpillingMemory final : public std::pmr::memory_resource {
  public:
   explicit SpillingMemory(std::size_t heap_limit) : heap_limit_(heap_limit) {}
@@ -21,7 +21,8 @@ class SpillingMemory final : public std::pmr::memory_resource {
   [[nodiscard]] std::size_t heap_bytes() const { return heap_bytes_; }
   [[nodiscard]] std::size_t file_bytes() const { return file_bytes_; }
 
-  /// Hears of bytes that were used. Now and then it lets the file's pages go, which loses nothing.
+  /// Records that this many bytes were used. Every so often it drops the file's pages from memory,
+  /// and they are read back when next needed.
   void touched(std::size_t bytes);
 
  private:

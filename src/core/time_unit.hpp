@@ -7,7 +7,7 @@
 
 namespace cityties {
 
-/// The unit that a lower-case word such as "sec" or "minutes" names, if any.
+/// Returns the unit that a lower-case word such as "sec" or "minutes" names, if any.
 std::optional<Duration> find_time_unit(std::string_view word);
 
 }  // namespace cityties

@@ -21,14 +21,14 @@ inline void add_scaled(double factor, std::span<const double> values, std::span<
   }
 }
 
-/// 0, 1, ..., count - 1
+/// Returns 0, 1, ..., count - 1.
 inline std::vector<std::uint32_t> indices_below(std::size_t count) {
   std::vector<std::uint32_t> indices(count);
   std::iota(indices.begin(), indices.end(), 0);
   return indices;
 }
 
-/// values[chosen[0]], values[chosen[1]], ...
+/// Returns values[chosen[0]], values[chosen[1]], and so on.
 template <class Values>
 auto pick(const Values& values, std::span<const std::uint32_t> chosen) {
   std::vector<std::ranges::range_value_t<Values>> picked;
@@ -39,7 +39,8 @@ auto pick(const Values& values, std::span<const std::uint32_t> chosen) {
   return picked;
 }
 
-/// What `take`, a function or a member, gives for each item.
+/// Applies `take`, which is a function or a pointer to a member, to each item, and returns the
+/// results.
 template <class Value = double, class Items, class Take>
 std::vector<Value> collect(const Items& items, const Take& take) {
   std::vector<Value> values;

@@ -13,7 +13,7 @@
 namespace cityties {
 namespace {
 
-/// Why a value has no logarithm; empty if it has.
+/// Returns the reason why a value has no logarithm, or an empty string if it has one.
 std::string fault_in(std::string_view name, double value) {
   if (std::isnan(value)) {
     return fmt::format("its {} is blank", name);
@@ -38,7 +38,8 @@ std::string why_unusable(const FitCity& city) {
   return city.prevalence >= city.population ? "its prevalence is not below its population" : "";
 }
 
-/// Equation S35: the share of ties that join somebody with the condition and somebody without.
+/// Returns the share of ties that join somebody with the condition and somebody without (equation
+/// S35).
 double mixed_share(const FitCity& city) {
   const double people = city.population;
   return city.prevalence
@@ -73,7 +74,8 @@ std::vector<FitCity> usable_cities(const std::vector<FitCity>& cities, std::size
   return usable;
 }
 
-/// ln of the ties, [city][budget], at the budgets where every city has some.
+/// Returns the logarithms of the ties, indexed [city][budget], at the budgets where every city has
+/// some.
 std::vector<double> log_ties(const std::vector<FitCity>& cities,
                              const std::vector<Duration>& budgets, BudgetFit& fit) {
   std::vector<std::size_t> kept;

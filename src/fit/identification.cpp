@@ -1,5 +1,6 @@
-// A budget is identified if the cities rule out both edges of the budgets tried. An edge takes in
-// its plateau: the budgets next to it that the cities' ties do not tell apart from it.
+// A budget is identified if the data rule out both the shortest and the longest budget tried. Each
+// of these edges includes its plateau, which is the run of budgets next to it that the cities' ties
+// cannot tell apart from it.
 
 #include "fit/identification.hpp"
 
@@ -14,7 +15,8 @@
 namespace cityties {
 namespace {
 
-/// The budgets around this one over which no city's ties change any more than all the others' do.
+/// Returns the run of budgets around this one over which all the cities' ties change by the same
+/// factor.
 Range plateau_around(const BootstrapJob& data, std::size_t budget) {
   const auto is_alike = [&](std::size_t other) {
     for (std::size_t row = 0; row < data.x.size(); row += data.budgets) {
@@ -38,7 +40,7 @@ struct Edges {
   Range shortest;
   Range longest;
 
-  /// Says where something is that is on one edge or both; empty if it is on neither.
+  /// Names the edge or edges that something is on, for a message. It is empty if that is neither.
   [[nodiscard]] std::string name(bool on_shortest, bool on_longest,
                                  const std::string& conjunction = "and") const {
     const std::string start = shortest.size() > 1 ? "on the plateau of the shortest budgets"
@@ -93,8 +95,9 @@ std::string doubt_from_likelihood(const Edges& edges, bool unit_slope, const Bud
   if (!reached.empty()) {
     return "the Fisher interval ends " + reached;
   }
-  // The parabola sees one peak, and the likelihood may rise again beyond it. At 95%, a
-  // likelihood-ratio test rules out a budget where the log-likelihood has fallen by 1.96^2 / 2.
+  // The Fisher interval describes only one peak, and the likelihood may rise again beyond it, so
+  // the edges are tested directly. At 95%, a likelihood-ratio test rules out a budget where the
+  // log-likelihood has fallen by 1.96^2 / 2.
   const auto is_plausible = [&](Range edge) {
     return likelihood_fall(unit_slope, fit, edge.begin) < normal_quantile * normal_quantile / 2;
   };

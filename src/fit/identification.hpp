@@ -7,7 +7,8 @@
 
 namespace cityties {
 
-/// Why the cities do not pin the budget down; empty if they do. The fit must have its intervals.
+/// Returns the reason why the cities do not pin the budget down, or an empty string if they do. The
+/// fit must already have its intervals.
 std::string why_not_identified(const Candidates& candidates, bool unit_slope, const BudgetFit& fit);
 
 }  // namespace cityties

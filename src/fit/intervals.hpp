@@ -1,13 +1,14 @@
 #pragma once
 
-// How sure a fitted budget is.
+// Confidence intervals for a fitted budget.
 
 #include "cityties/fit.hpp"
 #include "fit/regression.hpp"
 
 namespace cityties {
 
-/// What a 95% interval leaves out on each side, and the standard errors that it reaches.
+/// A 95% interval leaves out this share on each side, and reaches `normal_quantile` standard errors
+/// from its centre.
 inline constexpr double tail_share = 0.025;
 inline constexpr double normal_quantile = 1.959963984540054;
 
@@ -18,7 +19,8 @@ void add_bootstrap(const Context& context, const Candidates& candidates, const F
 /// Whether the best fit leaves no residuals, and so has no likelihood.
 bool is_exact(const BudgetFit& fit);
 
-/// How far the log-likelihood at a budget is below that of the best fit, which must not be exact.
+/// Returns how far the log-likelihood at a budget is below that of the best fit, which must not be
+/// exact.
 double likelihood_fall(bool unit_slope, const BudgetFit& fit, std::size_t budget);
 
 /// Fills in the Fisher interval of appendix S3.2, cut to the budgets tried.

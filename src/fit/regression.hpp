@@ -9,20 +9,21 @@
 
 namespace cityties {
 
-/// Regressions of one y on each of several candidate x, over the same observations.
+/// Regresses one y on each of several candidates for x, over the same observations.
 class Candidates {
  public:
-  /// `x` is [observation][candidate].
+  /// `x` is indexed [observation][candidate].
   Candidates(std::vector<double> x, std::vector<double> y, bool unit_slope);
 
-  /// The centred data, as the bootstrap takes it.
+  /// Returns the data centred on their means, as the bootstrap takes them.
   [[nodiscard]] const BootstrapJob& centred() const { return data_; }
 
-  /// R^2 of each candidate with the observations so weighted; empty if that is degenerate.
+  /// Returns the R^2 of each candidate when the observations have these weights, or nothing if they
+  /// leave too little to fit.
   [[nodiscard]] std::vector<double> profile(std::span<const double> weights) const;
 
-  /// The regression on one candidate. Each held-out observation is predicted by whichever candidate
-  /// is best without it.
+  /// Returns the regression on one candidate. Each held-out observation is predicted by whichever
+  /// candidate is best without it.
   [[nodiscard]] Regression regression(std::size_t candidate) const;
 
  private:
@@ -41,7 +42,7 @@ class Candidates {
   double y_mean_ = 0;
 };
 
-/// The first value that is within r2_tolerance of the highest.
+/// Returns the index of the first value that is within r2_tolerance of the highest.
 std::size_t best_of(std::span<const double> profile);
 
 }  // namespace cityties

@@ -119,7 +119,8 @@ std::vector<Nearest> find_nearest(const Places& places, const Places& candidates
     const auto order = [&](const Site& site) {
       return std::pair(squared_chord(positions[site.second], position), site.second);
     };
-    // The tree picks among equals as it likes, so more are asked for until one is further off.
+    // The tree breaks ties arbitrarily. So we ask for more candidates until one is farther than the
+    // last that is wanted, and break the ties ourselves.
     for (std::size_t count = wanted + 1; true; count *= 2) {
       close.clear();
       tree.query(spatial::nearest(tree_point(position), count), std::back_inserter(close));

@@ -10,7 +10,8 @@
 namespace cityties {
 namespace {
 
-/// A whole number of kilometres, so that whole metres stay whole.
+/// Returns the middle of the coordinates, rounded to a kilometre so that subtracting it leaves
+/// whole metres whole.
 double centre_of(const std::vector<double>& metres) {
   constexpr double widest_m = 16e6;
   const auto [low, high] = std::ranges::minmax(metres);
@@ -26,7 +27,8 @@ struct Leaf {
   std::uint32_t place;
 };
 
-/// Splits across the longest side, at a power of two.
+/// Splits the points recursively across the longest side of their box. The first part's size is a
+/// power of two.
 void split_by_place(std::span<Leaf> leaves) {
   if (leaves.size() <= 4) {
     return;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Places as the kernels take them: whole steps along three axes.
+// Converts places to the integer coordinates that the kernels take.
 
 #include <array>
 #include <cstdint>
@@ -15,18 +15,20 @@ namespace cityties {
 /// a city is, and whole metres stay whole.
 inline constexpr int steps_per_metre = 128;
 
-/// [axis][place]
+/// Coordinates in steps, indexed [axis][place].
 using Points = std::array<std::vector<std::int32_t>, 3>;
 
 Points points_of(const Places& places);
 
-/// For Pace::curvature.
+/// Returns 1 / diameter^2 of the Earth in steps, or 0 for places on a plane. Kernels use it to turn
+/// a chord into an arc.
 float curvature_of(const Places& places);
 
-/// The diagonal of the box around the points.
+/// Returns the diagonal of the smallest box around the points.
 double span_km(const Points& points);
 
-/// Orders places as the leaves of a k-d tree, so that each aligned run of 4, 8, 16... is compact.
+/// Orders places as the leaves of a k-d tree, so that each aligned run of 4, 8, 16 or more of them
+/// lies close together.
 void order_by_place(std::span<std::uint32_t> places, const std::vector<std::int32_t>& x,
                     const std::vector<std::int32_t>& y, const std::vector<std::int32_t>& z);
 

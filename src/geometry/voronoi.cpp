@@ -12,7 +12,7 @@
 namespace cityties {
 namespace {
 
-/// The part of a convex polygon that is nearer to `own` than to `other`.
+/// Returns the part of a convex polygon that is nearer to `own` than to `other`.
 std::vector<PlanePoint> nearer_part(std::span<const PlanePoint> polygon, PlanePoint own,
                                     PlanePoint other) {
   const auto beyond = [&](PlanePoint at) {
@@ -47,7 +47,7 @@ std::vector<PlanePoint> into_unit_square(std::span<const PlanePoint> points) {
 }
 
 std::vector<std::vector<std::uint32_t>> delaunay_neighbours(std::span<const PlanePoint> points) {
-  // Boost.Polygon is exact, on whole coordinates.
+  // Boost.Polygon is exact, but takes only whole coordinates.
   using Site = boost::polygon::point_data<std::int32_t>;
   const auto whole = [](double value) {
     return static_cast<std::int32_t>(std::lrint(value * 1e9));
@@ -70,7 +70,8 @@ std::vector<std::vector<std::uint32_t>> delaunay_neighbours(std::span<const Plan
   boost::polygon::voronoi_diagram<double> diagram;
   boost::polygon::construct_voronoi(sites.begin(), sites.end(), &diagram);
   for (const auto& side : diagram.edges()) {
-    // Rounding turns the corner where four cells of a grid meet into a side a few units long.
+    // Where four cells of a grid meet at a corner, rounding makes a false side a few units long,
+    // which is ignored.
     const bool is_corner =
         side.is_finite() && std::hypot(side.vertex0()->x() - side.vertex1()->x(),
                                        side.vertex0()->y() - side.vertex1()->y()) < 10;

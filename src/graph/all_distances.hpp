@@ -9,8 +9,9 @@
 
 namespace cityties::graph {
 
-/// A workspace for searches of a whole graph. Nodes wait in buckets of half the mean arc and are
-/// taken as they came, and again if they improve, which costs less than keeping a heap.
+/// Finds the distances from one node to all others, and keeps its memory for the next search. Nodes
+/// wait in buckets of distance, each half the mean arc wide. A bucket's nodes are taken in the
+/// order they came, and again if their distance improves, which costs less than keeping a heap.
 class AllDistances {
  public:
   explicit AllDistances(const Graph& graph) : graph_(graph), distances_(graph.size()) {
@@ -25,7 +26,7 @@ class AllDistances {
     buckets_per_length_ = length > 1e-100 ? 2 * arcs / length : 0;
   }
 
-  /// [node], until the next search.
+  /// Returns the distance to each node. The result lasts until the next search.
   std::span<const double> from(std::uint32_t source) {
     std::ranges::fill(distances_, unreached);
     offer({source, 0});

@@ -16,7 +16,8 @@ inline constexpr double unreached = std::numeric_limits<double>::infinity();
 /// What a search does with a node once its distance is final.
 enum class Step : std::uint8_t { expand, skip, stop };
 
-/// A workspace for many searches. Each costs only as much as it explores.
+/// Runs Dijkstra's search many times in the same memory. Each search costs only as much as it
+/// explores.
 class Dijkstra {
  public:
   explicit Dijkstra(const Graph& graph) : graph_(graph), distances_(graph.size(), unreached) {}
@@ -50,7 +51,7 @@ class Dijkstra {
     search(source, [](std::uint32_t, double) { return Step::expand; });
   }
 
-  /// [node]: the shortest path that the last search found.
+  /// Returns the shortest distance to each node that the last search found.
   [[nodiscard]] std::span<const double> distances() const { return distances_; }
 
  private:

@@ -63,7 +63,8 @@ Graph reversed(const Graph& graph) {
   return reverse;
 }
 
-/// Kosaraju: searches of the reversed graph, from the last node finished, each find one component.
+/// This is Kosaraju's algorithm. Nodes are taken in the reverse of the order in which a first
+/// search finished them, and a search of the reversed graph from each finds one component.
 std::vector<std::uint32_t> strong_components(const Graph& graph) {
   std::vector<bool> seen(graph.size());
   std::vector<std::uint32_t> finished;

@@ -1,5 +1,5 @@
-// Nodes are taken out one at a time, cheapest first. Wherever the only shortest path between two
-// neighbours ran through the node, a shortcut takes its place.
+// Builds a contraction hierarchy. Nodes are taken out one at a time, cheapest first. Wherever the
+// only shortest path between two neighbours ran through the node, a shortcut replaces that path.
 
 #include "graph/hierarchy.hpp"
 
@@ -22,8 +22,8 @@ class Contraction {
         is_target_(leaving_.size()),
         witnesses_(leaving_) {}
 
-  /// Finds the shortcuts that taking the node out would need. Low levels and few shortcuts for each
-  /// arc removed both make for short sweeps.
+  /// Finds the shortcuts that taking the node out would need, and returns its cost. The cost
+  /// favours a low level and few shortcuts for each arc removed, since both make sweeps short.
   double cost_of(std::uint32_t node) {
     shortcuts_.clear();
     for (const Arc in : entering_[node]) {
@@ -34,8 +34,8 @@ class Contraction {
            4 * static_cast<double>(shortcuts_.size()) / static_cast<double>(removed + 1);
   }
 
-  /// Follows cost_of(node). The node keeps its arcs, which all lead higher; its neighbours drop
-  /// theirs.
+  /// Takes a node out, using the shortcuts that cost_of(node) has just found. The node keeps its
+  /// arcs, which all lead higher, and its neighbours drop their arcs to it.
   void take_out(std::uint32_t node) {
     const auto detach = [&](const std::vector<Arc>& arcs, Graph& opposite) {
       for (const Arc arc : arcs) {
@@ -56,7 +56,8 @@ class Contraction {
   }
 
  private:
-  /// A search that gives up early costs a needless shortcut, never a wrong path.
+  /// Looks for paths that avoid the node, and notes a shortcut where it finds none. Giving up early
+  /// can add a needless shortcut, but never makes a path wrong.
   void find_shortcuts(Arc in, std::uint32_t node) {
     constexpr int most_settled = 100;
     double longest = 0;

@@ -11,9 +11,9 @@ namespace cityties::graph {
 /// A contraction hierarchy: the graph with shortcuts added, so that between any two nodes some
 /// shortest path only climbs to higher levels and then only descends.
 struct Hierarchy {
-  /// [node]: arcs from it to higher nodes.
+  /// For each node, the arcs from it to higher nodes.
   Graph up;
-  /// [node]: arcs to it from higher nodes, each naming the higher one.
+  /// For each node, the arcs to it from higher nodes. Each arc names its higher end.
   Graph down;
   std::vector<std::uint32_t> levels;
 };

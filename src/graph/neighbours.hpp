@@ -13,7 +13,7 @@ inline bool is_nearer(NearNode one, NearNode other) {
   return std::pair(one.distance, one.node) < std::pair(other.distance, other.node);
 }
 
-/// The union of the nodes' choices, as an undirected graph.
+/// Returns the undirected graph that joins two nodes if either lists the other as a neighbour.
 inline graph::Graph local_graph(const Neighbours& localities) {
   std::vector<graph::Edge> edges;
   for (std::uint32_t node = 0; node < localities.size(); ++node) {

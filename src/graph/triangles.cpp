@@ -13,7 +13,8 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Each link from the end with fewer links, so that a triangle is met once and a hub costs little.
+/// Keeps each link only at the end that has fewer links. Each triangle is then met once, and a node
+/// with many links costs little.
 Neighbours oriented(const Neighbours& links) {
   Neighbours onward(links.size());
   const auto rank = [&](std::uint32_t node) { return std::pair(links[node].size(), node); };
@@ -24,7 +25,7 @@ Neighbours oriented(const Neighbours& links) {
   return onward;
 }
 
-/// One thread's triangles.
+/// Counts the triangles that one thread meets, and keeps their largest excesses.
 class alignas(64) ExcessTally {
  public:
   ExcessTally(const Neighbours& onward, std::size_t wanted)

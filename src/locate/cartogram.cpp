@@ -23,7 +23,7 @@ void for_each_side(const Cell& cell, const Visit& visit) {
   }
 }
 
-/// With corners added so that its sides can bend.
+/// Returns the cell with extra corners along its sides, so that they can bend.
 Cell subdivided(const Cell& cell, double longest) {
   Cell fine;
   for_each_side(cell, [&](PlanePoint from, PlanePoint to) {
@@ -36,12 +36,13 @@ Cell subdivided(const Cell& cell, double longest) {
   return fine;
 }
 
-/// Square, with a border that mirrors its edge, so that nothing flows out.
+/// The density on a square grid. A border mirrors the grid's edge, so that nothing flows out.
 class Density {
  public:
   explicit Density(std::size_t side) : side_(side), values_((side + 2) * (side + 2)) {}
 
-  /// Each side of a cell steps the density up or down along the rows that it crosses.
+  /// Paints the cells' densities onto the grid. Each side of a cell raises or lowers the density
+  /// along the rows that it crosses.
   Density(std::size_t side, std::span<const Cell> cells, std::span<const double> masses)
       : Density(side) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -174,7 +175,8 @@ void diffuse_fully(int threads, Density density, std::span<Cell> cells) {
 
 double equalise_density(const Context& context, std::span<Cell> cells,
                         std::span<const double> masses) {
-  // A round cannot resolve cells smaller than the grid's, but leaves them larger for the next.
+  // One round cannot resolve cells that are smaller than the grid's. It does enlarge them, so the
+  // next round can.
   constexpr int most_rounds = 6;
   constexpr double close_enough = 0.01;
   const std::size_t side = std::clamp<std::size_t>(

@@ -14,7 +14,8 @@
 namespace cityties {
 namespace {
 
-/// A gain only shrinks as sites are added, so an old one is counted again only when it comes first.
+/// Repeatedly chooses the site that adds the most users. A site's gain can only shrink as others
+/// are added, so it is recounted only when it reaches the top of the queue.
 Cover choose_greedily(const Visitors& visitors, std::span<const std::uint32_t> candidates,
                       std::size_t wanted) {
   std::vector<std::uint8_t> is_covered(visitors.places_of_user.size());
@@ -22,14 +23,15 @@ Cover choose_greedily(const Visitors& visitors, std::span<const std::uint32_t> c
     return std::ranges::count_if(visitors.of_place[place],
                                  [&](std::size_t user) { return is_covered[user] == 0; });
   };
-  // No K sites add more than the K largest gains.
+  // This bounds the optimum, because no K sites can add more users than the K largest gains
+  // together.
   const auto bound_given = [&](std::size_t covered) {
     std::vector<std::size_t> gains = collect<std::size_t>(candidates, gain_of);
     const auto end = gains.begin() + std::min(wanted, gains.size());
     std::ranges::nth_element(gains, end, std::greater{});
     return std::reduce(gains.begin(), end, covered);
   };
-  // Among equal gains the first place comes first.
+  // Indices are negated, so that the lowest comes first among equal gains.
   std::priority_queue<std::pair<std::size_t, std::int64_t>> queue;
   for (const std::uint32_t place : candidates) {
     queue.emplace(visitors.of_place[place].size(), -std::int64_t{place});

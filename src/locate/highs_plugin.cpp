@@ -22,7 +22,8 @@ struct Progress {
   ExactCover best;
 };
 
-/// The places come first among the columns.
+/// Returns the sites that a solution chooses. The places' variables are the first columns of the
+/// model.
 std::vector<std::uint32_t> sites_in(const double* solution, std::size_t places) {
   std::vector<std::uint32_t> sites;
   for (std::uint32_t place = 0; place < places; ++place) {
@@ -51,7 +52,7 @@ void check(HighsInt status) {
   }
 }
 
-/// Returns the value of every column when the `start` sites are chosen.
+/// Gives HiGHS the model, and returns the value of every column when the `start` sites are chosen.
 std::vector<double> pass_model(void* highs, const Visitors& visitors,
                                std::span<const std::uint32_t> start) {
   std::map<std::vector<std::uint32_t>, double> users_with;

@@ -16,15 +16,17 @@
 namespace cityties {
 namespace {
 
-/// The paper's distance between places that share nobody.
+/// The paper puts places that share no users this far apart.
 constexpr double least_disjoint_distance = 10;
 
-/// The places that share users with this one, from the nearest. If they are too few, places that
-/// share nobody follow, farther than all of them: busy places that share a few users are well over
-/// 10 apart, and would otherwise have only unrelated neighbours.
+/// Returns the places that share users with this one, nearest first. If they are too few, places
+/// that share nobody follow, at a greater distance than all of them. The paper's fixed distance
+/// would not do, since busy places that share a few users are well over 10 apart, and would have
+/// only unrelated neighbours.
 ///
-/// Many places tie. They are taken in a shuffled order, from a different turn for each place, or
-/// else the same few would be everybody's neighbours. `shared` is all 0 before and after.
+/// Many places are equally near. They are taken in a shuffled order that starts differently for
+/// each place, or else the same few would be everybody's neighbours. `shared` is scratch space that
+/// is all 0 before and after.
 std::vector<NearNode> nearest_by_overlap(const Visitors& visitors, std::uint32_t place,
                                          std::span<const std::uint32_t> shuffled,
                                          std::vector<std::uint32_t>& shared) {
@@ -44,7 +46,8 @@ std::vector<NearNode> nearest_by_overlap(const Visitors& visitors, std::uint32_t
   });
   double disjoint_distance = least_disjoint_distance;
   for (const NearNode other : nearest) {
-    // As if the farthest shared half as many users.
+    // Unrelated places go twice as far as the farthest related one, as if they shared half as many
+    // users.
     disjoint_distance = std::max(disjoint_distance, 2 * other.distance);
   }
   for (std::size_t i = 0; i < shuffled.size() && nearest.size() < wanted; ++i) {

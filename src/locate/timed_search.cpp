@@ -55,7 +55,7 @@ class SharedResult {
     state.current = spare;
   }
 
-  /// Only once the child has ended.
+  /// Returns the latest result. Call it only once the child has ended.
   [[nodiscard]] ExactCover read() const {
     const std::size_t current = state_[0].current;
     const Slot slot = state_[0].slots[current];
@@ -85,7 +85,8 @@ class SharedResult {
   std::shared_ptr<State[]> state_ = shared_array<State>(1);
 };
 
-/// Does some work in a copy of this process, which ends with this object at the latest.
+/// Runs a function in a forked copy of this process. The child is killed, if it still runs, when
+/// this object is destroyed.
 class ChildProcess {
  public:
   explicit ChildProcess(const std::function<void()>& work) {
@@ -120,14 +121,14 @@ class ChildProcess {
   [[noreturn]] static void run_as_child(pid_t parent, const std::function<void()>& work) {
     sigset_t signals;
     sigfillset(&signals);
-    sigdelset(&signals, SIGTSTP);  // Ctrl-Z pauses both
+    sigdelset(&signals, SIGTSTP);  // Ctrl-Z pauses the child too
     pthread_sigmask(SIG_SETMASK, &signals, nullptr);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) {
       _exit(1);
     }
-    // HiGHS keeps a pool of workers for each thread that has called it, and fork copies no workers.
-    // A new thread gets a new pool.
+    // HiGHS keeps a pool of workers for each thread that has called it, and fork does not copy the
+    // workers. Running on a new thread gives it a new pool.
     try {
       std::async(std::launch::async, work).get();
     } catch (...) {

@@ -1,5 +1,6 @@
-// As in "Accelerating t-SNE using tree-based algorithms": 1000 steps, the first 250 with the
-// attraction exaggerated 12 times.
+// t-SNE lays out points so that neighbours attract and all points repel. As in "Accelerating t-SNE
+// using tree-based algorithms", it takes 1000 steps, the first 250 with the attraction exaggerated
+// 12 times.
 
 #include "locate/tsne.hpp"
 
@@ -22,7 +23,8 @@ using cpu::Vector2;
 /// The standard deviation of each coordinate at the start.
 constexpr double start_spread = 1e-4;
 
-/// Chances in proportion to exp(-sharpness distance^2), bisecting for the wanted entropy.
+/// Returns the chance of picking each neighbour, in proportion to exp(-sharpness distance^2). The
+/// sharpness is found by bisection, so that the chances have the wanted entropy.
 std::vector<double> neighbour_chances(std::span<const NearNode> nearest) {
   const double wanted = std::log(nearest.size() / 3.0);
   std::vector<double> chances(nearest.size());
@@ -51,7 +53,8 @@ struct Bond {
   float strength;
 };
 
-/// (p(j given i) + p(i given j)) / 2N
+/// Returns the strength of the attraction between neighbours i and j, which is (p(j given i) + p(i
+/// given j)) / 2N.
 std::vector<std::vector<Bond>> bonds_of(const Context& context, const Neighbours& nearest) {
   std::vector<std::vector<double>> chances(nearest.size());
   parallel_for(thread_count(context), nearest.size(), [&](std::size_t point, std::size_t) {
@@ -60,7 +63,7 @@ std::vector<std::vector<Bond>> bonds_of(const Context& context, const Neighbours
   std::vector<std::vector<Bond>> halves(nearest.size());
   for (std::uint32_t point = 0; point < nearest.size(); ++point) {
     for (std::size_t i = 0; const NearNode neighbour : nearest[point]) {
-      // Chances far below any that matter would slow every step as subnormal numbers.
+      // Negligible chances are dropped, because they would slow every step as subnormal numbers.
       if (const double chance = chances[point][i++]; chance > 1e-9) {
         const auto strength = static_cast<float>(chance / (2.0 * nearest.size()));
         halves[point].push_back({neighbour.node, strength});
@@ -101,7 +104,8 @@ Vector2 attraction(Vector2 own, std::span<const Bond> bonds, std::span<const Vec
   return force;
 }
 
-/// Descent with momentum along one coordinate, which speeds up while the slope keeps its sign.
+/// The state of gradient descent with momentum along one coordinate. It speeds up while the slope
+/// keeps its sign.
 struct Momentum {
   float velocity = 0;
   float gain = 1;

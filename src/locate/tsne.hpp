@@ -8,10 +8,11 @@
 
 namespace cityties {
 
-/// The perplexity is a third of this, or of the neighbours that there are.
+/// Each point has at most this many neighbours. The perplexity is a third of the number that it
+/// has.
 inline constexpr std::size_t tsne_neighbours = 90;
 
-/// t-SNE onto a plane, from a random start.
+/// Lays the points out on a plane by t-SNE, from a random start.
 std::vector<PlanePoint> tsne(const Context& context, const Neighbours& nearest, std::uint64_t seed);
 
 }  // namespace cityties

@@ -15,8 +15,8 @@ namespace {
 constexpr std::size_t surrounding_nodes = 30;
 constexpr double unlinked_distance = 100;
 
-/// The node and its nearest, on a plane: [dimension][member], with the node first.
-/// `by_node` has each node's links in the order of the other ends.
+/// Embeds a node and its nearest on a plane. The result is indexed [dimension][member], with the
+/// node first. `by_node` has each node's links sorted by their other ends.
 Axes flatten_surroundings(const Neighbours& links, const Neighbours& by_node, std::uint32_t node) {
   std::vector<std::uint32_t> members{node};
   for (std::size_t i = 0; i < std::min(links[node].size(), surrounding_nodes - 1); ++i) {
@@ -38,7 +38,8 @@ Axes flatten_surroundings(const Neighbours& links, const Neighbours& by_node, st
   return descend({.device = Device::cpu, .threads = 1}, job, {.steps = 30}, {}, 0).axes;
 }
 
-/// The share of directions to other members that have clearly fewer members behind than ahead.
+/// Looks from the first member towards each other one, and returns the share of those directions
+/// that have clearly fewer members behind than ahead. It is high on a boundary.
 double one_sidedness(std::span<const double> x, std::span<const double> y) {
   double one_sided = 0;
   for (std::size_t towards = 1; towards < x.size(); ++towards) {

@@ -1,5 +1,5 @@
-// Whether the network's localities end sharply, and where geographic ones do: section 2 of the
-// paper.
+// Tests whether the network's localities end sharply, and whether they end where geographic ones
+// do, as in section 2 of the paper.
 
 #include <algorithm>
 #include <array>
@@ -63,13 +63,15 @@ class Explorer {
                               : metres_between(positions_[from], positions_[to], coordinates_);
   }
 
-  /// Unlinked nodes all tie. Taking the first would let the nodes' order pass for geography.
+  /// Gathers the distances to all the unlinked nodes, since they are equally far in the network.
+  /// Taking only the first would mistake the nodes' order for geography.
   Moments unlinked_metres(std::uint32_t origin, std::uint32_t a) {
     for (const NearNode link : links_[origin]) {
       linked_to_origin_[link.node] = origin;
     }
     Moments moments;
-    // A hub of tens of thousands would cost their square, so an even spread stands for them.
+    // A hub with tens of thousands of links would cost the square of that, so only an even sample
+    // of them is used.
     const std::size_t stride = links_[a].size() / 4000 + 1;
     for (std::size_t i = 0; i < links_[a].size(); i += stride) {
       if (const NearNode b = links_[a][i];

@@ -1,4 +1,4 @@
-// From flows to distances: section 6.2.1 of the paper.
+// Turns flows into distances, as in section 6.2.1 of the paper.
 
 #include <algorithm>
 #include <array>
@@ -19,7 +19,7 @@
 namespace cityties {
 namespace {
 
-/// Both directions together, with origin < destination, in order.
+/// Adds up the flows in both directions. The links come sorted, each with origin < destination.
 std::vector<Flow> undirected_links(std::span<const Flow> flows) {
   std::vector<Flow> sorted;
   for (const auto [origin, destination, amount] : flows) {
@@ -55,10 +55,10 @@ struct LinkTerms {
   double flow;
 };
 
-/// [node]
+/// The terms of each node's links.
 using Terms = std::vector<std::vector<LinkTerms>>;
 
-/// Also says which nodes have a link.
+/// Computes the terms of every link, and lists in `linked` the nodes that have one.
 Terms terms_of(std::size_t nodes, std::span<const Flow> links, std::vector<std::uint32_t>& linked) {
   std::vector<double> strength(nodes);
   std::vector<double> degree(nodes);
@@ -99,8 +99,8 @@ struct Exponents {
   auto operator<=>(const Exponents&) const = default;
 };
 
-/// ln flow = c + eta ln(strengths) - xi ln(degrees), to four decimals. A term that does not vary
-/// gets 0.
+/// Fits ln flow = c + eta ln(strengths) - xi ln(degrees), to four decimals. A term that does not
+/// vary gets the exponent 0.
 Exponents fit_exponents(std::span<const LinkTerms> rows) {
   std::vector<double> strengths = collect(rows, &LinkTerms::strengths);
   std::vector<double> degrees = collect(rows, &LinkTerms::degrees);
@@ -116,8 +116,9 @@ Exponents fit_exponents(std::span<const LinkTerms> rows) {
   return {rounded(slopes[0]), rounded(-slopes[1])};
 }
 
-/// Refits on each node's farthest local link, so that localities come to have one radius. Exact
-/// iteration can cycle, so it stops at a change of a tenth, or a repeat.
+/// Repeatedly refits the exponents on each node's farthest local link, so that all localities come
+/// to have the same radius. The iteration can cycle, so it stops once the change is down to a tenth
+/// or a result repeats.
 Exponents settle_exponents(const Context& context, Terms& terms) {
   std::vector<LinkTerms> rows;
   for (std::uint32_t node = 0; node < terms.size(); ++node) {

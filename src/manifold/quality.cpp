@@ -22,7 +22,7 @@ struct ClosePair {
   auto operator<=>(const ClosePair&) const = default;
 };
 
-/// The closest pairs so far, and the square past which others cannot be among
+/// The closest pairs found so far, and the squared distance beyond which no other pair can join
 /// them.
 struct Closest {
   std::vector<ClosePair> pairs;
@@ -39,7 +39,8 @@ struct Closest {
 
 constexpr std::size_t run = 64;
 
-/// The `axes` are in the `order` of the first, and padded with infinity.
+/// Adds the close pairs that start at one point. The coordinates in `axes` are sorted along the
+/// first axis, as `order` lists them, and padded with infinity.
 void add_pairs_from(const std::vector<std::vector<double>>& axes,
                     std::span<const std::uint32_t> order, std::size_t own, Closest& closest) {
   for (std::size_t first = own + 1;
@@ -59,8 +60,8 @@ void add_pairs_from(const std::vector<std::vector<double>>& axes,
   }
 }
 
-/// Sweeps along the first axis, where pairs that are too far apart end the search. `limit` is a
-/// square within which there are at least `wanted` pairs.
+/// Finds the closest pairs by sweeping along the first axis, and stops where points are too far
+/// apart along it. `limit` is a squared distance within which there are at least `wanted` pairs.
 std::vector<ClosePair> closest_pairs(const Context& context, const Embedding& embedding,
                                      std::size_t wanted, double limit) {
   const std::size_t points = embedding.points();

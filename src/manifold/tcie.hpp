@@ -9,12 +9,13 @@
 
 namespace cityties {
 
-/// The nodes that are in the top `share` by both of two scores of how one-sided their surroundings
-/// are.
+/// Marks the nodes on the network's boundary. Two scores measure how one-sided a node's
+/// surroundings are, and it must be in the top `share` by both.
 std::vector<bool> find_boundary(const Context& context, const Neighbours& links, double share);
 
-/// Shortest paths over local edges. Weight 1 goes to a local edge, a path with no boundary node, or
-/// one no longer than its ends' distances to the boundary; 0.3 to any other within `reach`.
+/// Returns the pairs whose shortest path over local edges can be trusted as a distance. A local
+/// edge, a path with no boundary node, and a path no longer than its ends' distances to the
+/// boundary get weight 1. Any other path within `reach` gets 0.3.
 std::vector<WeightedPair> trusted_pairs(const Context& context, const graph::Graph& local,
                                         const std::vector<bool>& on_boundary, double reach);
 

@@ -15,10 +15,11 @@ using graph::Arc;
 
 constexpr double nearby_weight = 0.3;
 
-/// A path through the nearest boundary node is as long as its two halves, but for rounding.
+/// A path through the nearest boundary node should equal the sum of its two halves. This allows for
+/// rounding.
 constexpr double slack = 1 + 1e-12;
 
-/// Infinite in a component that has no boundary.
+/// Returns each node's distance to the boundary, which is infinite in a component that has none.
 std::vector<double> distances_to_boundary(graph::Graph graph,
                                           const std::vector<bool>& on_boundary) {
   std::vector<Arc>& from_outside = graph.emplace_back();
@@ -43,7 +44,9 @@ class PairFinder {
         search_(local),
         clear_from_(local.size(), 0xffff'ffff) {}
 
-  /// A pair is taken from its deeper end, where distance <= the two depths means <= twice this one.
+  /// Finds the trusted pairs of one node. A node's depth is its distance to the boundary. Each pair
+  /// is found from its deeper end, so a path within the sum of the two depths is within twice this
+  /// one.
   std::vector<WeightedPair> pairs_from(std::uint32_t source) {
     double radius = std::max(reach_, 2 * depth_[source] * slack);
     for (const Arc arc : local_[source]) {
@@ -68,8 +71,8 @@ class PairFinder {
   }
 
  private:
-  /// Whether a shortest path comes here without meeting the boundary. If so, the search must go on
-  /// to where that path may lead.
+  /// Returns whether a shortest path reaches this node without meeting the boundary. If so, the
+  /// search must go on to wherever that path may lead.
   bool mark_if_clear(std::uint32_t source, std::uint32_t node, double distance, double& radius) {
     const auto leads_here = [&](Arc arc) {
       return clear_from_[arc.node] == source &&

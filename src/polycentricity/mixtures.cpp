@@ -35,7 +35,8 @@ std::uint32_t longest_journey(const Arrivals& arrivals) {
   return longest;
 }
 
-/// The eight means suit journeys of up to 50 hops, and are stretched for longer ones.
+/// Returns a starting mixture for every choice of `components` among eight means. They suit
+/// journeys of up to 50 hops, and are stretched for longer ones.
 std::vector<Fit> starts_for(std::size_t components, std::size_t longest) {
   constexpr std::array means{1, 2, 4, 8, 12, 18, 26, 36};
   const double stretch = std::max(1.0, longest / 50.0);
@@ -54,7 +55,8 @@ std::vector<Fit> starts_for(std::size_t components, std::size_t longest) {
   return starts;
 }
 
-/// Less the terms in ln h!, which no fit changes. Chances are relative to the last component's.
+/// Returns the log-likelihood without its terms in ln(hops!), which are the same for every fit.
+/// Each component's chance is taken relative to the last one's, to avoid underflow.
 double log_likelihood(const Fit& fit, std::size_t components, std::span<const double> journeys) {
   const std::size_t last = components - 1;
   std::array<double, most_components> odds{};
@@ -94,7 +96,7 @@ Mixture most_likely(std::span<const Fit> fits, std::size_t components, const Arr
   return mixture;
 }
 
-/// One component's fit is the mean.
+/// Fits a single component, whose best mean is simply the mean length of the journeys.
 std::vector<Fit> fit_means(const MixtureJob& job) {
   std::vector<Fit> fits(job.longest.size(), Fit{.weight = {1}, .mean = {}});
   for (std::size_t i = 0; i < job.shares.size(); ++i) {
@@ -152,7 +154,7 @@ Mixtures fit_mixtures(const Context& context, std::span<const Arrivals> arrivals
       context, {.one_core_seconds = terms * 2e-7, .gpu_seconds = 0.05 + terms * 2e-9});
   mixtures.device = choice.device();
 
-  // Batches let progress be heard and the job be stopped.
+  // Working in batches lets the job report progress and be interrupted.
   const std::size_t batch = choice.is_gpu() ? 8192 : 128 * thread_count(context);
   for (std::size_t first = 0; first < used.size(); first += batch) {
     report_progress(context, "Fitting mixtures", 1.0 * first / used.size());

@@ -15,7 +15,7 @@
 namespace cityties {
 namespace {
 
-/// The rows that count for one nucleus, and their hops to it.
+/// The arrivals that take part in the fit for one nucleus, and their hops to it.
 struct Destinations {
   std::vector<std::uint32_t> rows;
   std::vector<double> hops;

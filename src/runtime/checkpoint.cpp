@@ -85,7 +85,8 @@ void Checkpoint::save(std::uint32_t rows_done) {
     fs::rename(unfinished, file());
     file_used_ = file();
   } else {
-    // The count itself is unharmed, and there may be room again by the time it ends.
+    // A failed save does not harm the count itself, and the disk may have room again by the time it
+    // ends.
     std::error_code ignored;
     fs::remove(unfinished, ignored);
     warn(context_, fmt::format("{} could not be written. Check the disk.", file().string()));

@@ -10,8 +10,9 @@
 
 namespace cityties {
 
-/// A pass's sums so far, in a file named after its job, so that no other job reads or replaces it.
-/// The file is 64-bit words in the machine's byte order: the rows done, the sums, and a checksum.
+/// Saves a pass's sums so far, so that an interrupted run can resume. The file is named after a
+/// hash of the job, so no other job reads or replaces it. It holds 64-bit words in the machine's
+/// byte order: the rows done, the sums, and a checksum.
 class Checkpoint {
  public:
   Checkpoint(const Context& context, const Pass& pass) : context_(context), pass_(pass) {}
@@ -22,11 +23,12 @@ class Checkpoint {
   [[nodiscard]] bool is_due() const;
   void save(std::uint32_t rows_done);
 
-  /// The file that was resumed from or saved, if any.
+  /// Returns the file that was resumed from or saved, or an empty path.
   [[nodiscard]] const std::filesystem::path& file_used() const { return file_used_; }
 
  private:
-  /// Reads all the times, so it is worked out only if there is a file to read or write.
+  /// Returns the hash of the job. Hashing reads all the times, so it is put off until there is a
+  /// file to read or write.
   std::uint64_t job();
   std::filesystem::path file();
   std::uint64_t checksum(std::uint64_t rows_done);

@@ -22,7 +22,7 @@ class Alone final : public Cluster {
   void sum(std::span<std::uint64_t> /*words*/) override {}
 };
 
-/// What the first process says, heard by all.
+/// Returns to every process the words that the first process gave.
 template <std::size_t Count>
 std::array<std::uint64_t, Count> from_leader(Cluster& cluster,
                                              std::array<std::uint64_t, Count> words) {
@@ -42,7 +42,7 @@ void require_same_job(Cluster& cluster, std::uint64_t job) {
   }
 }
 
-/// This process's part of a round.
+/// Returns the rows of a round that this process works on.
 Range part_of(Range round, const Cluster& cluster) {
   const auto boundary = [&](std::uint64_t rank) {
     return static_cast<std::uint32_t>(round.begin + round.size() * rank / cluster.size());

@@ -24,7 +24,7 @@ std::vector<Duration> whole_minutes(const BudgetPrior& prior) {
   return points;
 }
 
-/// Drops the points that were added for the prior.
+/// Drops the points that were added to the curves only to average over the prior.
 void trim_curves(Ties& ties, std::size_t points) {
   for (CityTies& city : ties.cities) {
     city.curve.resize(points);

@@ -17,7 +17,7 @@
 namespace cityties {
 namespace {
 
-/// One case, in the order that both are ranked in.
+/// The base or the scenario, with its zones in the order in which both are ranked.
 struct Side {
   Side(const Case& given, const Arrangement& arrangement, const TieOptions& options)
       : times(given.times.select(arrangement.order)) {

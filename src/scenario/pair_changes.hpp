@@ -9,7 +9,7 @@
 
 namespace cityties {
 
-/// A round length, such that length_bins of them span the places.
+/// Chooses a round width for the bins of distance, such that length_bins of them span the places.
 double choose_length_step_km(const Places& places);
 
 /// Fills in the result's counts of pairs, and returns the checkpoint that it used, if any.

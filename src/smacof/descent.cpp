@@ -17,11 +17,12 @@ namespace {
 constexpr std::size_t cycle_steps = 50;
 constexpr std::size_t most_steps_to_converge = 10'000;
 
-/// Reduced rank extrapolation. With steps U_k, the weights g that add up to 1 and make the sum of
-/// g_k U_k shortest give the point sum g_k Z_(k+1), which is the latest less (g_0 + ... + g_(k-1))
-/// of each step.
+/// Predicts where the steps are heading, by reduced rank extrapolation. With steps U_k, find the
+/// weights g that add up to 1 and make the sum of g_k U_k shortest. The prediction is the sum of
+/// g_k Z_(k+1), which is the latest point less g_0 + ... + g_(k-1) times each step U_k.
 StepShares extrapolation(StepProducts products) {
-  // Late steps are nearly parallel, and a little ridge keeps the weights from resting on rounding.
+  // Late steps are nearly parallel, so a little is added to the diagonal to keep rounding error
+  // from deciding the weights.
   const double ridge = 1e-12 * products[0];
   for (std::size_t k = 0; k < kept_steps; ++k) {
     products[k * kept_steps + k] += ridge;
@@ -57,7 +58,8 @@ std::vector<double> take_steps(const Context& context, Majorizer& majorizer,
     const double before = stresses.back();
     double stress = majorizer.measure();
     if (!(stress <= before)) {
-      // Only rounding can raise the stress, and every further step would be this one again.
+      // Only rounding can raise the stress. Every further step would repeat this one, so we undo it
+      // and stop.
       majorizer.undo();
       stresses.resize(options.steps.value_or(step) + 1, before);
       return stresses;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What is learnt from a dense matrix before it is embedded.
+// Checks a dense matrix of distances, and finds what is needed to embed it.
 
 #include <cstddef>
 #include <cstdint>
@@ -17,7 +17,7 @@ void check_dimensions(std::size_t dimensions);
 /// Throws PairError unless the pair's distance and weight are within the limits.
 void check_pair(const WeightedPair& pair);
 
-/// The same but for rounding.
+/// Returns whether two values differ by no more than rounding.
 bool nearly_equal(double first, double second);
 
 /// A DistanceMatrix that has been checked, in float32 or float64.
@@ -29,18 +29,20 @@ class CheckedMatrix {
   [[nodiscard]] bool has_every_distance() const { return all_known_; }
   [[nodiscard]] double weighted_squares() const { return weighted_squares_; }
 
-  /// The share of pairs that have a distance and a weight above 0, and those pairs.
+  /// These return the share of pairs that have a distance and a weight above 0, and the pairs
+  /// themselves.
   [[nodiscard]] double density() const { return density_; }
   [[nodiscard]] std::vector<WeightedPair> weighted_pairs() const;
 
-  /// Weighted pairs that join the first point to all those it can reach, without a cycle.
+  /// Returns weighted pairs that join the first point to all those it can reach, without a cycle.
   [[nodiscard]] std::vector<graph::Edge> spanning_tree() const;
 
-  /// [point]: its nearest known others in order, and then `scattered` of the rest.
+  /// Returns, for each point, its `count` nearest known others in order, followed by `scattered` of
+  /// the rest.
   [[nodiscard]] graph::Graph nearest(std::size_t count, std::size_t scattered = 0) const;
 
  private:
-  /// The weight is 0 where the distance is not known.
+  /// Returns one pair. Its weight is 0 if its distance is not known.
   [[nodiscard]] WeightedPair pair(std::uint32_t first, std::uint32_t second) const;
 
   template <class Real>
@@ -48,7 +50,7 @@ class CheckedMatrix {
 
   int threads_;
   std::uint32_t points_;
-  /// Hold values that came in another type.
+  /// These hold converted copies, if the values came in a type other than float32 or float64.
   std::vector<double> distances_;
   std::vector<double> weights_;
   std::variant<DensePairs<float>, DensePairs<double>> pairs_;
@@ -58,7 +60,7 @@ class CheckedMatrix {
   double weighted_squares_ = 0;
 };
 
-/// As the public overloads, for a matrix that is checked already.
+/// Does what the public overloads do, for a matrix that has been checked already.
 Embedding smacof(const Context& context, const CheckedMatrix& matrix, const SmacofOptions& options);
 
 }  // namespace cityties

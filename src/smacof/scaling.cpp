@@ -17,14 +17,15 @@ namespace {
 
 using Vector = std::vector<double>;
 
-/// Block Lanczos: an orthonormal basis that grows by the matrix times its latest vectors, one pass
-/// over the pairs for each block, and the matrix as seen in that basis.
+/// Finds the top eigenvectors by the block Lanczos method. It grows an orthonormal basis by
+/// multiplying its latest vectors by the matrix, which takes one pass over the pairs for each
+/// block, and keeps the matrix projected onto that basis.
 class KrylovSpace {
  public:
   KrylovSpace(Majorizer& majorizer, std::size_t points, std::size_t block)
       : majorizer_(majorizer), points_(points), block_(block) {}
 
-  /// Whether it holds every centred vector.
+  /// Returns whether the basis spans every vector whose mean is 0, so that it cannot grow.
   [[nodiscard]] bool is_whole() const { return basis_.size() + 1 >= points_; }
 
   void grow() {
@@ -48,7 +49,7 @@ class KrylovSpace {
 
   struct Estimate {
     Axes axes;
-    /// The largest |matrix v - value v|, over the largest value.
+    /// The largest |matrix v - value v| of any eigenvector v, divided by the largest eigenvalue.
     double error = 0;
   };
 
@@ -72,7 +73,8 @@ class KrylovSpace {
       add_scaled(-pairs.values[k], vector, residual);
       estimate.error =
           std::max(estimate.error, std::sqrt(dot(residual, residual)) / pairs.values[0]);
-      // The farthest point is put on the positive side.
+      // An eigenvector's sign is arbitrary, so we choose the one that puts the farthest point on
+      // the positive side.
       const double farthest = std::ranges::max(vector, {}, [](double x) { return std::abs(x); });
       add_scaled(std::copysign(std::sqrt(pairs.values[k]), farthest), vector,
                  std::span(estimate.axes).subspan(k * points_, points_));
@@ -90,7 +92,7 @@ class KrylovSpace {
     return vector;
   }
 
-  /// A vector that brings nothing new is replaced by a random one.
+  /// Adds a vector to the basis. If the basis spans it already, a random vector is added instead.
   void add_to_basis(Vector vector) {
     const double before = dot(vector, vector);
     for (int pass = 0; pass < 2; ++pass) {  // the second removes the first's rounding
@@ -112,7 +114,7 @@ class KrylovSpace {
   std::uint32_t random_vectors_ = 0;
   std::vector<Vector> basis_;
   std::vector<Vector> images_;
-  /// The lower triangle, by rows.
+  /// The lower triangle of the projected matrix, stored by rows.
   Vector projected_;
 };
 
@@ -149,7 +151,8 @@ std::vector<double> transposed(std::span<const double> values, std::size_t rows)
 }
 
 Axes classical_scaling(Majorizer& majorizer, std::size_t points, std::size_t dimensions) {
-  // Distances with no structure converge slowly, and any start is as good for them.
+  // The passes are limited, because only distances with no structure converge slowly, and for them
+  // any start will do.
   constexpr int most_passes = 20;
   constexpr double tolerance = 1e-6;
   if (points < 2) {
@@ -195,7 +198,8 @@ Axes landmark_scaling(const Context& context, std::span<const std::uint32_t> lan
     return of_landmarks;
   }
 
-  // x = -sum over landmarks of (their x / eigenvalue) distance^2 / 2, but for a shift.
+  // Up to a shift, a point's x is minus the sum over landmarks of (the landmark's x / eigenvalue)
+  // distance^2 / 2.
   const auto axis = [&](std::size_t k) {
     return std::span(of_landmarks).subspan(k * count, count);
   };

@@ -34,14 +34,14 @@ void check_options(const SmacofOptions& options, std::size_t points) {
     refuse("The start must have {} finite coordinates for each of the {} points.",
            options.dimensions, points);
   }
-  // No point would pull any other, so the steps would never leave it.
+  // If all the points coincide the gradient is 0, so no step would ever move them.
   if (!options.start.empty() && std::equal(options.start.begin() + options.dimensions,
                                            options.start.end(), options.start.begin())) {
     refuse("The start has every point in one place. Spread them, or give no start.");
   }
 }
 
-/// Each weighted pair once, in order, with first < second.
+/// Returns each weighted pair once, sorted and with first < second.
 std::vector<WeightedPair> distinct_pairs(const DistanceList& list) {
   std::vector<WeightedPair> pairs;
   for (WeightedPair pair : list.pairs) {
@@ -114,7 +114,8 @@ double weighted_squares_of(std::span<const WeightedPair> pairs) {
   return sum;
 }
 
-/// Adds a component's stresses to the total. One that stopped sooner keeps its last.
+/// Adds a component's stress at each step to the total. Whichever stopped sooner keeps its last
+/// stress for the remaining steps.
 void add_stresses(std::vector<double> part, std::vector<double>& total) {
   const std::size_t steps = std::max(part.size(), total.size());
   part.resize(steps, part.back());
@@ -126,7 +127,8 @@ double relative_stress(double stress, double weighted_squares) {
   return weighted_squares > 0 ? std::sqrt(stress / weighted_squares) : 0;
 }
 
-/// Shortest paths over each point's nearest and a few far others stand in for missing distances.
+/// Finds a start for a matrix with missing distances. They are estimated by shortest paths over
+/// each point's nearest and a few far others.
 Axes start_with_gaps(const Context& context, const CheckedMatrix& matrix,
                      std::vector<graph::Edge> edges, std::size_t dimensions) {
   const graph::Graph nearest = matrix.nearest(16, 16);
@@ -187,7 +189,8 @@ Embedding smacof(const Context& context, const DistanceList& list, const SmacofO
     embedding.coordinates = transposed(geodesic_scaling(context, graph, dimensions), dimensions);
   }
   const double gap = 2 * std::ranges::max(pairs, {}, &WeightedPair::distance).distance;
-  // Setting up a GPU for each of many islands would take longer than embedding them.
+  // Only the largest component may use a GPU. Setting one up for each small component would take
+  // longer than embedding it.
   Context on_cpu = context;
   on_cpu.device = Device::cpu;
   double next_left = 0;
@@ -215,7 +218,8 @@ Embedding smacof(const Context& context, const DistanceList& list, const SmacofO
 
 Embedding smacof(const Context& context, const CheckedMatrix& matrix,
                  const SmacofOptions& options) {
-  // Below this, lists of pairs are smaller than the matrix and quicker to go through.
+  // If fewer than this share of the pairs are known, a list of them is smaller than the matrix and
+  // quicker to go through.
   constexpr double sparse_density = 0.1;
   const SmacofJob job = matrix.job(options.dimensions);
   check_options(options, job.points);

@@ -72,7 +72,7 @@ Isotropy test_isotropy(std::span<const PlanePoint> points, std::uint32_t origin,
   test.line = regress(pick(x, others), pick(y, others));
   for (const Wedge& wedge : wedges_of(test.points, others)) {
     const LineFit line = regress(pick(x, wedge.nodes), pick(y, wedge.nodes));
-    // Nodes that are all at one distance settle no line, and so cannot disagree with one.
+    // Nodes that are all at the same distance determine no line, so their sector cannot disagree.
     const bool agrees = std::isnan(line.slope) ||
                         (line.slope_interval().overlaps(test.line.slope_interval()) &&
                          line.intercept_interval().overlaps(test.line.intercept_interval()));

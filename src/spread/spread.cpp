@@ -1,5 +1,6 @@
-// Section 6.4 of the paper. Every link that does not touch the origin has the same length, so a
-// shortest path is either some hops of that length, or goes through the origin.
+// Embeds the nodes around an outbreak's origin, as in section 6.4 of the paper. Every link that
+// does not touch the origin has the same length, so a shortest path either consists of hops of that
+// length or goes through the origin.
 
 #include "cityties/spread.hpp"
 
@@ -64,7 +65,7 @@ graph::Graph adjacency_of(const Outbreak& outbreak, std::span<const PlanePoint> 
 
 class Isomap {
  public:
-  /// `flows` are in the unit of b.
+  /// `flows` must be in the same unit as b, the flow that adjacency counts for.
   Isomap(const Context& context, graph::Graph adjacency, std::uint32_t origin,
          std::vector<double> flows)
       : adjacency_(std::move(adjacency)),
@@ -79,7 +80,8 @@ class Isomap {
     });
   }
 
-  /// The radius goes in even steps from the distance of adjacency to that of a flow of 1.
+  /// Returns one of the settings to try. The radius goes in even steps from the distance of
+  /// adjacent nodes to that of a flow of 1.
   [[nodiscard]] SpreadSetting setting(std::size_t index) const {
     const double b = std::pow(10.0, 5.0 * static_cast<int>(index / radius_steps) / (b_steps - 1));
     const double largest = std::ranges::max(strengths(b));
@@ -87,7 +89,7 @@ class Isomap {
                          (index % radius_steps) / (radius_steps - 1.0))};
   }
 
-  /// Empty if some node cannot be reached.
+  /// Returns the nodes' positions, or nothing if some node cannot be reached.
   [[nodiscard]] std::vector<PlanePoint> embed(SpreadSetting setting) const {
     const std::size_t nodes = flows_.size();
     const std::vector<double> strength = strengths(setting.b);
@@ -124,13 +126,13 @@ class Isomap {
   }
 
  private:
-  /// Equation 5.
+  /// Turns the strength of a link into a distance, by equation 5.
   static double distance(double strength, double largest) {
     return 1 - std::log(strength / largest + 1e-16);
   }
 
-  /// [node]: flow + b * adjacent, with the origin. The origin's own stands for other adjacent
-  /// pairs.
+  /// Returns flow + b * adjacent between each node and the origin. The origin's own entry holds the
+  /// strength of any other adjacent pair.
   [[nodiscard]] std::vector<double> strengths(double b) const {
     std::vector<double> strength = flows_;
     strength[origin_] = b;
@@ -144,7 +146,7 @@ class Isomap {
   std::uint32_t origin_;
   std::vector<double> flows_;
   std::vector<std::uint32_t> landmarks_;
-  /// [landmark][node]
+  /// The hops between nodes, indexed [landmark][node].
   std::vector<float> hops_;
 };
 

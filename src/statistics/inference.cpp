@@ -19,7 +19,7 @@ Interval around(double estimate, double error, std::size_t points) {
   return {estimate - reach, estimate + reach};
 }
 
-/// The sum of squares about the mean, or 0 if that is only rounding.
+/// Returns the sum of squares about the mean, or 0 if that is only rounding error.
 double spread_of(std::span<const double> centred, double mean) {
   const double squares = dot(centred, centred);
   return squares > 1e-24 * mean * mean * static_cast<double>(centred.size()) ? squares : 0;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Philox4x32-10, from "Parallel random numbers: as easy as 1, 2, 3". A draw is a function of the
-// seed and a counter, so it is the same on any device and in any order.
+// The random generator Philox4x32-10, from "Parallel random numbers: as easy as 1, 2, 3". A draw is
+// a function of the seed and a counter, so it is the same on any device and in any order.
 
 #include <cstdint>
 
@@ -53,7 +53,7 @@ CITYTIES_SHARED RandomWords draw(std::uint64_t seed, Purpose purpose, std::uint3
   return philox(seed, {first, second, third, static_cast<std::uint32_t>(purpose)});
 }
 
-/// Strictly between 0 and 1.
+/// Turns a random word into a number strictly between 0 and 1.
 CITYTIES_SHARED double to_uniform(std::uint32_t word) {
   return (word + 0.5) * 0x1p-32;
 }

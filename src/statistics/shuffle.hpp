@@ -9,12 +9,12 @@
 
 namespace cityties {
 
-/// From 0 up to but not including `count`.
+/// Turns a random word into an index from 0 up to but not including `count`.
 inline std::uint32_t to_index(std::uint32_t word, std::size_t count) {
   return static_cast<std::uint32_t>(std::uint64_t{word} * count >> 32);
 }
 
-/// `count` different indices below `among`, in random order.
+/// Draws `count` different indices below `among`, in random order.
 inline std::vector<std::uint32_t> draw_distinct(std::uint64_t seed, Purpose purpose,
                                                 std::uint32_t replicate, std::size_t count,
                                                 std::size_t among) {

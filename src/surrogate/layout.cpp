@@ -14,7 +14,7 @@
 namespace cityties {
 namespace {
 
-/// A number with this unit after it, perhaps with a minus sign before it.
+/// Reads a number that is followed by this unit, and may have a minus sign.
 std::optional<double> read_signed(std::string_view text, std::string_view unit) {
   text = trim(text);
   const bool is_negative = text.starts_with('-');
@@ -25,7 +25,8 @@ std::optional<double> read_signed(std::string_view text, std::string_view unit) 
   return is_negative ? -quantity->amount : quantity->amount;
 }
 
-/// Adds the settlements of "[weight*]kind[:count]:size[@east,north]"; false if it is not that.
+/// Adds the settlements that "[weight*]kind[:count]:size[@east,north]" describes. Returns false if
+/// the text does not have that form.
 bool add_part(std::string_view text, std::vector<Settlement>& layout) {
   const std::vector<std::string_view> weighted = split(text, '*');
   const std::vector<std::string_view> placed = split(weighted.back(), '@');

@@ -44,7 +44,8 @@ SimulatedAttribute run_replicates(const Context& context, Walker& walker, const 
   for (Range batch; batch.end < replicates;) {
     batch = {batch.end, std::min(replicates, batch.end + walker.batch_replicates())};
     walker.start(batch);
-    // Rounds of a few billion steps, so that progress can be told.
+    // The work is cut into rounds of a few billion steps, so that progress can be reported between
+    // them.
     const double walks = 1.0 * job.people() * batch.size();
     const double rounds = 1 + walks * job.near_positions / 1e9;
     const auto round_rows =

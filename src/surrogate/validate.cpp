@@ -40,7 +40,7 @@ Device validate_city(const Context& context, std::size_t replicates, std::uint64
   city.ties = simulation.ties;
 
   std::vector<std::uint32_t> first_people(
-      sample_size);  // who are a random sample, as all are drawn alike
+      sample_size);  // the first people are a random sample, as all are drawn alike
   std::iota(first_people.begin(), first_people.end(), 0);
   const auto estimate = [&](Estimator estimator) {
     return estimate_ties(context, times.select(first_people), static_cast<double>(city.people),

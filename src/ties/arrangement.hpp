@@ -9,12 +9,13 @@
 
 namespace cityties {
 
-/// The order in which zones are ranked: city by city, and within each as the source prefers.
+/// The order in which zones are ranked. Each city's zones are consecutive, in the order in which
+/// the source makes rows fastest.
 struct Arrangement {
   std::vector<std::uint32_t> order;
   std::vector<std::uint32_t> city_starts;
 
-  /// The crowd in this order, with no seekers in the options' buffer.
+  /// Puts the people in this order, and removes the seekers from the options' buffer zones.
   [[nodiscard]] PopulationRoles arranged(PopulationRoles roles, const TieOptions& options) const;
 };
 

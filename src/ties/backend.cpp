@@ -12,7 +12,8 @@
 namespace cityties {
 namespace {
 
-/// Everything that a ranker makes of the trial origins, as bits.
+/// Ranks the sample origins and returns all the results as bits, so that two devices can be
+/// compared exactly.
 std::vector<std::uint64_t> rank_sample(Ranker& ranker, const RankingJob& job) {
   const Range origins = sample_origins(job.zones());
   const bool is_matrix = job.value != GroupValue::received;
@@ -21,7 +22,8 @@ std::vector<std::uint64_t> rank_sample(Ranker& ranker, const RankingJob& job) {
   std::vector<double> matrix(is_matrix ? std::size_t{origins.size()} * job.zones() : 0);
   ranker.rank(origins, {.reach = bits.data(), .matrix = is_matrix ? matrix.data() : nullptr});
   ranker.drain_received(std::span(bits).subspan(reach_size));
-  std::ranges::transform(matrix, std::back_inserter(bits), same_bits<std::uint64_t, double>);
+  std::ranges::transform(matrix, std::back_inserter(bits),
+                         [](double value) { return same_bits<std::uint64_t>(value); });
   return bits;
 }
 

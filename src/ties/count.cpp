@@ -37,7 +37,8 @@ void check_options(const TieOptions& options, std::size_t zones, Incoming incomi
   }
 }
 
-/// `crowd` is in the plan's order, and the results are in the caller's.
+/// Turns the integer sums into results. `roles` is in the plan's order of zones, and the results
+/// are in the caller's.
 Ties read_tally(const Plan& plan, const Tally& tally, const PopulationRoles& roles,
                 std::span<const std::uint32_t> order, const TieOptions& options) {
   Ties ties;
@@ -75,7 +76,8 @@ Ties read_tally(const Plan& plan, const Tally& tally, const PopulationRoles& rol
   return ties;
 }
 
-/// Keeps the reach of one process's round within 8 MB, unless that would leave a GPU half idle.
+/// Limits a round so that its table of people in reach stays within 8 MB, unless so few rows would
+/// leave a GPU half idle.
 std::uint32_t most_rows_per_round(const Plan& plan) {
   const std::size_t limits = plan.job.limits.size();
   const std::size_t rows = std::max<std::size_t>((1 << 20) / limits, limits < 2048 ? 4096 : 64);
@@ -139,7 +141,7 @@ Ties count_ties_among(const Context& context, const TravelTimes& times, Populati
   const std::size_t tallies = context.verify ? 2 : 1;
   const std::size_t words = tallies * Tally::words_needed(plan) +
                             most_rows_per_round(plan) * plan.job.limits.size() +
-                            (4 + 3 * options.budgets.size()) * order.size();  // crowd and results
+                            (4 + 3 * options.budgets.size()) * order.size();  // roles and results
   const double other_bytes = static_cast<double>(words * sizeof(double));
   Backend backend = open_backend(context, arranged.source(), plan, other_bytes);
   Tally tally(plan);

@@ -13,10 +13,10 @@
 namespace cityties {
 namespace {
 
-/// Makes the entries of some whole rows.
+/// A function that computes the matrix entries of some whole rows.
 using BlockMaker = std::function<void(Range origins, std::span<double> entries)>;
 
-/// A block takes at most 32 MB, and an eighth of the memory allowed.
+/// Returns the rows in one block, which takes at most 32 MB and an eighth of the memory allowed.
 std::uint32_t rows_per_block(const Context& context, std::uint32_t zones) {
   const std::size_t bytes = std::min(std::size_t{32} << 20, memory_limit(context) / 8);
   return std::clamp<std::size_t>(bytes / (sizeof(double) * zones), 1, zones);

@@ -23,7 +23,8 @@ void add_limits(const TimeScale& scale, std::span<const Duration> budgets,
   limits.erase(std::ranges::unique(limits).begin(), limits.end());
 }
 
-/// Rounds to the nearest, but never rounds somebody down to nobody.
+/// Converts people to fixed point. It rounds to the nearest, but never turns an inhabited zone into
+/// an empty one.
 std::vector<FixedPeople> to_fixed_people(const std::vector<double>& people,
                                          double people_per_unit) {
   std::vector<FixedPeople> fixed_people(people.size());
@@ -38,7 +39,8 @@ Ranking choose_ranking(const Plan& plan, Ranking asked) {
   if (asked == Ranking::sorting || !is_ticks(job.type) || job.limits.back() >= max_bins) {
     return Ranking::sorting;
   }
-  // A bin that gets a value costs about an eighth of what sorting costs per destination.
+  // Counting pays for every bin that gets a value, and sorting for every destination. A bin costs
+  // about an eighth of a destination.
   const double valued_bins = job.bands.empty() ? 0 : job.bands.back();
   const double destinations = plan.pairs() / job.zones();
   const bool counting_pays = valued_bins <= 8 * destinations + 1024;

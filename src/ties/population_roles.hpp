@@ -6,17 +6,19 @@
 
 namespace cityties {
 
-/// Who is in each zone, in the three parts that people play.
+/// The people of each zone, by the role that they play in a count. The roles differ in a buffer
+/// zone, whose people seek no ties, and in a sample, where a point stands for many people.
 struct PopulationRoles {
-  /// People there to be met.
+  /// The people who can be met.
   std::vector<double> met;
-  /// How many of those a seeker from the zone does not meet, being that person.
+  /// How many of those a seeker from the same zone does not meet, because nobody meets themselves.
   std::vector<double> selves;
-  /// People who seek ties.
+  /// The people who seek ties.
   std::vector<double> seekers;
 };
 
-/// Everybody both seeks and is met. Refuses a population that is not one for `zones` zones.
+/// Returns the roles in which everybody both seeks and is met. Refuses unless each of the `zones`
+/// zones has a valid population.
 PopulationRoles whole_population(std::span<const double> population, std::size_t zones);
 
 }  // namespace cityties

@@ -1,5 +1,5 @@
-// Estimators for a random sample of N_s of the N people. Equation numbers are those of "Great
-// cities look small".
+// Estimates the ties of N people from a random sample of N_s of them. Equation numbers are those of
+// "Great cities look small".
 
 #include "cityties/samples.hpp"
 
@@ -14,7 +14,8 @@
 namespace cityties {
 namespace {
 
-/// Each point seeks for N / N_s people, and the other points share the other N - 1 people equally.
+/// Each sample point seeks ties for N / N_s people, and the other points stand for equal shares of
+/// the other N - 1 people.
 Ties estimate_unbiased(const Context& context, const TravelTimes& times, double population,
                        const TieOptions& options) {
   const std::size_t points = times.zones();
@@ -24,7 +25,7 @@ Ties estimate_unbiased(const Context& context, const TravelTimes& times, double 
                           Incoming::count);
 }
 
-/// Eq. 10: T = N [ln(N / 2 N_s) + mean of ln n_i] + 2 N_s / mean of n_i.
+/// Returns the total by equation 10: T = N [ln(N / 2 N_s) + mean of ln n_i] + 2 N_s / mean of n_i.
 double paper_total(double population, std::span<const double> others) {
   const auto points = static_cast<double>(others.size());
   double log_sum = 0;
@@ -37,7 +38,7 @@ double paper_total(double population, std::span<const double> others) {
          2 * points / (sum / points);
 }
 
-/// Eq. 11, for the alpha = N / N_s people whom each point stands for.
+/// Returns each zone's ties by equation 11, for the alpha = N / N_s people whom a point stands for.
 BudgetTies paper_zones(const Context& context, const TravelTimes& times, double population,
                        const BudgetTies& sample, Ranking ranking) {
   const std::size_t points = times.zones();
@@ -62,7 +63,8 @@ BudgetTies paper_zones(const Context& context, const TravelTimes& times, double 
   compute_matrix(context, times, std::vector<double>(points, 1),
                  {.kind = MatrixKind::ranks, .budget = sample.budget, .ranking = ranking},
                  add_incoming);
-  // Eq. S33's gamma makes incoming add up to outgoing.
+  // The factor gamma of equation S33 scales the incoming ties so that they add up to the outgoing
+  // ones.
   const double made = std::reduce(ties.outgoing.begin(), ties.outgoing.end());
   const double received = std::reduce(ties.incoming.begin(), ties.incoming.end());
   for (double& incoming : ties.incoming) {

@@ -8,7 +8,8 @@
 
 namespace cityties {
 
-/// A reader that makes its rows one at a time.
+/// A base class for readers that make one row at a time. It collects the requested rows in a
+/// buffer, and shows them as one block.
 class BufferedReader : public cpu::RowReader {
  public:
   explicit BufferedReader(TimeType type) : type_(type) {}

@@ -9,7 +9,8 @@
 
 namespace cityties {
 
-/// The chosen zones of any source, picked out of its whole rows.
+/// Returns the times among the chosen zones. It works for any source, by reading whole rows and
+/// picking from them.
 std::shared_ptr<const TravelSource> select_from_rows(std::shared_ptr<const TravelSource> source,
                                                      std::span<const std::uint32_t> chosen);
 

@@ -10,17 +10,17 @@
 
 namespace cityties {
 
-/// One thread's access to whole rows of a source, for checks and maps. Each result lasts until the
-/// next call.
+/// Reads whole rows of a source one at a time on one thread, for checks and maps. Each result lasts
+/// until the next call.
 class SingleRows {
  public:
   /// The source must outlive this.
   explicit SingleRows(const TravelSource& source);
 
-  /// [destination], with infinity where there is no way.
+  /// Returns the minutes to each destination, with infinity where there is no way.
   std::span<const double> minutes_from(std::uint32_t origin);
 
-  /// [destination]: 1 where the trip takes no longer than the budget, and otherwise 0.
+  /// Returns 1 for each destination that can be reached within the budget, and 0 for the others.
   std::span<const std::uint8_t> in_reach_from(std::uint32_t origin, Duration budget = max_duration);
 
  private:

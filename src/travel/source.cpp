@@ -13,7 +13,7 @@
 namespace cityties {
 namespace {
 
-/// Another source, whose rows have been copied to the GPU.
+/// Wraps another source, and keeps a copy of its rows on the GPU.
 class KeptOnGpu final : public TravelSource {
  public:
   KeptOnGpu(const Context& context, std::shared_ptr<const TravelSource> source)

@@ -14,11 +14,12 @@
 
 namespace cityties {
 
-/// Rough figures, for choosing a device and a thread count, and for refusing what cannot fit.
+/// Rough figures about a source, which serve to choose a device and a thread count, and to refuse a
+/// job that cannot fit in memory.
 struct SourceCosts {
   double bytes_held = 0;
   double bytes_per_reader = 0;
-  /// Nanoseconds to supply one pair: on one core, and on a GPU.
+  /// The nanoseconds that it takes to supply one pair's time, on one core and on a GPU.
   double cpu_ns = 0;
   double gpu_ns = 0;
 
@@ -31,10 +32,12 @@ struct SourceCosts {
   }
 };
 
-/// Where rows come from. What is done with them is no concern of a source.
+/// Supplies the rows of a travel-time matrix, where a row is the times from one origin to every
+/// zone. A source knows nothing of what is done with them, so every source works with every
+/// analysis.
 class TravelSource : public std::enable_shared_from_this<TravelSource> {
  public:
-  /// The cost of sending a byte through pinned buffers.
+  /// The cost of sending one byte to the GPU through pinned buffers.
   static constexpr double streaming_ns_per_byte = 0.08;
 
   TravelSource(std::uint32_t zones, TimeScale scale) : zones_(zones), scale_(scale) {}
@@ -45,20 +48,22 @@ class TravelSource : public std::enable_shared_from_this<TravelSource> {
 
   [[nodiscard]] virtual SourceCosts costs() const = 0;
 
-  /// The result must not outlive the source.
+  /// Returns a reader for one CPU thread. It must not outlive the source.
   [[nodiscard]] virtual std::unique_ptr<cpu::RowReader> reader() const = 0;
 
-  /// The result must not outlive the source. By default the readers' rows are streamed.
+  /// Returns the rows in GPU memory. The result must not outlive the source. By default the CPU's
+  /// readers make the rows, which are then copied over.
   [[nodiscard]] virtual std::shared_ptr<cuda::DeviceRows> device_rows(const Context& context) const;
 
-  /// As TravelTimes::select. By default each row is read whole and picked from.
+  /// Implements TravelTimes::select. By default each row is read whole and picked from.
   [[nodiscard]] virtual std::shared_ptr<const TravelSource> select(
       std::span<const std::uint32_t> chosen) const;
 
-  /// Puts some zones, given in rising order, in the order in which their rows are fastest.
+  /// Reorders some zones, given in rising order, into the order in which this source makes their
+  /// rows fastest.
   virtual void order_for_speed(std::span<std::uint32_t> /*zones*/) const {}
 
-  /// Adds all that the times depend on. By default that is every row.
+  /// Adds to the fingerprint everything that the times depend on. By default that is every row.
   virtual void identify(Fingerprint& fingerprint) const;
 
  private:
@@ -66,7 +71,7 @@ class TravelSource : public std::enable_shared_from_this<TravelSource> {
   TimeScale scale_;
 };
 
-/// Reads whole rows of a source on several threads.
+/// Returns a function that reads whole rows of the source on several threads.
 cuda::RowFiller row_filler(const TravelSource& source, int threads);
 
 /// Refuses a number of zones that no source can have.

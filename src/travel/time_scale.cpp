@@ -9,7 +9,8 @@ double TimeScale::limit_for(Duration budget) const {
     const Duration::rep ticks = budget * steps_per_unit / unit;
     return std::min(static_cast<double>(ticks), largest);
   }
-  // One correctly rounded division, so 145.8min gives the number that "145.8" in a file does.
+  // A single correctly rounded division makes a budget of 145.8min the very number that "145.8" in
+  // a file is read as.
   const double units = static_cast<double>(budget.count()) / static_cast<double>(unit.count());
   return std::min(type == TimeType::float32 ? static_cast<float>(units) : units, largest);
 }

@@ -10,6 +10,7 @@
 
 #include "core/vectors.hpp"
 #include "cpu/repulsion.hpp"
+#include "geometry/polygons.hpp"
 #include "geometry/voronoi.hpp"
 #include "locate/cartogram.hpp"
 #include "locate/timed_search.hpp"
@@ -139,14 +140,14 @@ TEST(Voronoi, JoinsAGridFourWaysAndTwinsToEachOther) {
 
 TEST(Cartogram, GivesCellsAreasInProportionToTheirMasses) {
   std::vector<Cell> cells = voronoi_cells(into_unit_square(square_grid(5)));
-  const std::vector<double> areas = collect(cells, area_of);
+  const std::vector<double> areas = collect(cells, signed_area);
   EXPECT_NEAR(std::reduce(areas.begin(), areas.end()), 1, 1e-12);
   EXPECT_NEAR(centroid_of(cells[12]).x, 0.5, 1e-12);
   std::vector<double> masses(25, 1);
   masses[6] = 26;
   EXPECT_LT(equalise_density({}, cells, masses), 0.02);
-  EXPECT_NEAR(area_of(cells[6]), 0.52, 0.02);
-  EXPECT_NEAR(area_of(cells[24]), 0.02, 0.002);
+  EXPECT_NEAR(signed_area(cells[6]), 0.52, 0.02);
+  EXPECT_NEAR(signed_area(cells[24]), 0.02, 0.002);
 }
 
 TEST(Layout, KeepsPlacesWithTheSameVisitorsTogether) {

@@ -24,7 +24,8 @@ using Seconds = std::vector<float>;
 
 class LinesSource final : public TravelSource {
  public:
-  /// `onward` is [station][row], with the same rows as the trips' arrivals.
+  /// `onward` has the time from each station to each zone, indexed [station][row], with the same
+  /// rows as the trips' arrivals.
   LinesSource(std::shared_ptr<const TravelSource> base, TimeScale scale, RailTrips trips,
               std::shared_ptr<const Seconds> onward, Points points)
       : TravelSource(base->zones(), scale),
@@ -63,7 +64,7 @@ class LinesSource final : public TravelSource {
         Points{pick(points_[0], chosen), pick(points_[1], chosen), pick(points_[2], chosen)});
   }
 
-  /// Tiles of neighbours rule out the most stations.
+  /// Puts neighbouring zones together, because a compact tile rules out the most stations.
   void order_for_speed(std::span<std::uint32_t> zones) const override {
     order_by_place(zones, points_[0], points_[1], points_[2]);
   }
@@ -94,7 +95,8 @@ class LinesSource final : public TravelSource {
     trips_.most_onward[slot] = most;
   }
 
-  /// Tiles depend on the zones' order, so they are laid out only once rows are wanted in it.
+  /// Returns the trips with their onward times laid out in tiles. Tiles depend on the zones' order,
+  /// so this is put off until rows are first wanted.
   const RailTrips& tiled_trips() const {
     std::call_once(tiled_, [this] {
       const std::size_t stations = trips_.stations;
@@ -102,8 +104,8 @@ class LinesSource final : public TravelSource {
       trips_.onward.resize(tiles * stations * rail_tile);
       trips_.least_onward.resize(tiles * stations);
       trips_.most_onward.resize(tiles * stations);
-      // A run of stations at a time, whose rows then stay in cache while every tile picks from
-      // them.
+      // Stations are taken a few at a time, so that their rows stay in cache while every tile picks
+      // from them.
       for (std::size_t first = 0; first < stations; first += 8) {
         for (std::size_t tile = 0; tile < tiles; ++tile) {
           for (std::size_t station = first; station < first + 8; ++station) {
@@ -122,7 +124,8 @@ class LinesSource final : public TravelSource {
   mutable RailTrips trips_;
 };
 
-/// Ticks become the coarsest fraction of a second that holds both them and whole seconds.
+/// Chooses the common unit of base and rail times. For ticks, it is the coarsest fraction of a
+/// second that holds both the base's ticks and whole seconds exactly.
 RailScale rail_scale(const TimeScale& base) {
   constexpr std::int64_t second = Duration(std::chrono::seconds(1)).count();
   const double unit_seconds = static_cast<double>(base.unit.count()) / second;
@@ -146,7 +149,7 @@ RailScale rail_scale(const TimeScale& base) {
   return scale;
 }
 
-/// The stations that links join, in order.
+/// Returns the stations that have a link, in rising order.
 std::vector<std::uint32_t> used_stations(const RailLines& lines) {
   std::vector<std::uint32_t> used;
   for (const Link& link : lines.links) {
@@ -165,7 +168,7 @@ std::vector<std::uint32_t> used_stations(const RailLines& lines) {
   return used;
 }
 
-/// With those stations as its nodes, numbered from 0.
+/// Returns the lines as a network whose nodes are the `used` stations, renumbered from 0.
 Network rail_network(const RailLines& lines, std::span<const std::uint32_t> used) {
   Network network{
       .nodes = used.size(), .links = lines.links, .places = lines.stations.select(used)};
@@ -176,7 +179,7 @@ Network rail_network(const RailLines& lines, std::span<const std::uint32_t> used
   return network;
 }
 
-/// [tile][from][to in the tile]: the wait and the ride.
+/// Returns the wait plus the ride between all stations, indexed [tile][from][to in the tile].
 Seconds ride_seconds(const Network& network, Duration wait, std::size_t stations) {
   const double wait_seconds = std::chrono::duration<double>(wait).count();
   const graph::Graph graph = graph_of(network);
@@ -217,7 +220,8 @@ JoinedLines join_lines(const Context& context, const TravelTimes& base, const Pl
   const TravelSource& source = base.source();
   const std::vector<std::uint32_t> used = used_stations(lines);
   const Network network = rail_network(lines, used);
-  // Stations that lead nowhere make the count a whole number of vectors, and of warps.
+  // The count is padded with stations that lead nowhere, so that it fills whole CPU vectors and GPU
+  // warps.
   const std::size_t stations = (network.nodes + rail_tile - 1) / rail_tile * rail_tile;
   require_memory(context, 3.1 * sizeof(float) * static_cast<double>(stations * zones.size()),
                  fmt::format("Joining {} zones to {} stations", zones.size(), network.nodes));

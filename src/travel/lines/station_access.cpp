@@ -46,7 +46,8 @@ void for_each_row(const TravelSource& source, Range origins, Range destinations,
   parallel_chunks(threads, origins.size(), chunk, read_chunk);
 }
 
-/// Every station gets the same number of walks: three, unless there are fewer candidates.
+/// Returns the walks between each station and its nearest candidate zones. Every station gets
+/// three, unless there are fewer candidates.
 std::vector<StationWalk> walks_to(const Places& stations, const Places& zones,
                                   std::span<const std::uint32_t> candidates) {
   const std::size_t each = std::min(zones_per_station, candidates.size());
@@ -60,7 +61,8 @@ std::vector<StationWalk> walks_to(const Places& stations, const Places& zones,
   return walks;
 }
 
-/// None if one of the walks' zones turns out not to be connected.
+/// Finds the times to and from the stations through these walks. Returns nothing if one of the
+/// walks' zones turns out not to be connected.
 std::optional<StationAccess> access_through(std::vector<StationWalk> walks,
                                             const TravelSource& base, std::size_t padded_stations,
                                             int threads) {
@@ -71,8 +73,8 @@ std::optional<StationAccess> access_through(std::vector<StationWalk> walks,
   if (walks.empty()) {
     return found;
   }
-  // A selection that lists the walks' zones before all the zones lets any source make just the
-  // times between the two.
+  // Only the times between the walks' zones and all zones are needed. In a selection that lists the
+  // former before the latter they are one rectangle, which any source can make.
   std::vector<std::uint32_t> listed = collect<std::uint32_t>(walks, &StationWalk::zone);
   std::ranges::copy(indices_below(zones), std::back_inserter(listed));
   const auto both = base.select(listed);
@@ -92,7 +94,7 @@ std::optional<StationAccess> access_through(std::vector<StationWalk> walks,
       egress[zone] = std::min(egress[zone], on_foot + seconds[zone]);
     }
   };
-  // A station's walks must all fall to one thread.
+  // All the walks of a station must go to the same thread, since they update the same times.
   const std::size_t walks_each = walks.size() / (walks.back().station + 1);
   for_each_row(*both, of_walks, of_zones, threads, walks_each * cpu::task_rows, add_egress);
 
@@ -116,7 +118,7 @@ std::optional<StationAccess> access_through(std::vector<StationWalk> walks,
   return found;
 }
 
-/// A pass over all pairs.
+/// Returns the zones that have a trip to or from another. This reads every row.
 std::vector<std::uint32_t> connected_zones(const TravelSource& base, int threads) {
   const std::size_t zones = base.zones();
   std::vector<std::optional<SingleRows>> readers(threads);
@@ -149,7 +151,8 @@ StationAccess find_station_access(const Context& context, const TravelSource& ba
   const auto through = [&](std::span<const std::uint32_t> candidates) {
     return access_through(walks_to(stations, zones, candidates), base, padded_stations, threads);
   };
-  // The nearest zones of all are mostly connected, which their own trips show without a whole pass.
+  // Usually the very nearest zones are connected, and their own trips show it. Trying them first
+  // saves reading every row.
   if (std::optional<StationAccess> found = through(indices_below(zones.size()))) {
     return std::move(*found);
   }

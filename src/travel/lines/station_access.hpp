@@ -1,7 +1,7 @@
 #pragma once
 
-// Getting to and from stations. Each is reached through its three nearest connected zones, where a
-// zone is connected if it has a trip to or from some other zone.
+// Finds the times between zones and stations. A station is reached through its three nearest
+// connected zones, where a zone is connected if it has a trip to or from some other zone.
 
 #include <cstddef>
 #include <vector>
@@ -11,17 +11,19 @@
 
 namespace cityties {
 
-/// In seconds, with no_trip where there is no way.
+/// The times between zones and stations in seconds, with no_trip where there is no way.
 struct StationAccess {
-  /// [zone][station]: the best, over the station's zones, of the trip there and the walk.
+  /// The time from a zone to a station, indexed [zone][station]. It is the best, over the station's
+  /// zones, of the trip to that zone plus the walk.
   std::vector<float> access;
-  /// [station][zone]: the same in the other direction.
+  /// The time from a station to a zone, found in the same way and indexed [station][zone].
   std::vector<float> egress;
-  /// By station, nearest first.
+  /// The walks of each station in turn, nearest zone first.
   std::vector<StationWalk> walks;
 };
 
-/// The arrays have room for `padded_stations`, of which those past the last cannot be reached.
+/// Finds the times between all zones and stations. The arrays have room for `padded_stations`, and
+/// the padding cannot be reached.
 StationAccess find_station_access(const Context& context, const TravelSource& base,
                                   const Places& zones, const Places& stations,
                                   std::size_t padded_stations);

@@ -46,7 +46,8 @@ class NetworkSource final : public TravelSource {
     return std::make_shared<NetworkSource>(std::move(sweep), scale());
   }
 
-  /// In this order a row is read off the paths in one pass through memory.
+  /// Orders zones by their nodes, so that a row is read off the path lengths in one pass through
+  /// memory.
   void order_for_speed(std::span<std::uint32_t> zones) const override {
     std::ranges::stable_sort(zones, {},
                              [&](std::uint32_t zone) { return sweep_.zones[zone].node; });
@@ -110,7 +111,7 @@ TravelTimes network_times(const Context& context, const Network& network,
     }
     ways.push_back({zone.node, zone.walk_seconds});
   }
-  // Measured on streets, where shortcuts about double the links.
+  // These sizes were measured on street networks, where shortcuts about double the links.
   constexpr double bytes_per_node = 150;
   constexpr double bytes_per_link = 120;
   require_memory(context,

@@ -5,7 +5,8 @@
 
 namespace cityties {
 
-/// Refuses links between nodes that are not there, and times that cannot be.
+/// Converts a network to a graph. Refuses a link to a node that does not exist, or one whose time
+/// is impossible.
 graph::Graph graph_of(const Network& network);
 
 inline double walking_seconds(double metres) {

@@ -12,7 +12,8 @@ namespace {
 
 constexpr double outside = -1;
 
-/// [node]: the longest way from a zone that only climbs by these arcs, or `outside` if none does.
+/// Returns, for each node, the longest way to it from a zone that only climbs by these arcs, or
+/// `outside` if there is none.
 std::vector<double> longest_climbs(const graph::Graph& arcs, std::span<const graph::Arc> zones,
                                    std::span<const std::uint32_t> top_down) {
   std::vector<double> longest(arcs.size(), outside);
@@ -43,7 +44,8 @@ PathTicks choose_ticks_per_second(double longest) {
 PreparedSweep prepare_sweep(const graph::Hierarchy& hierarchy, std::span<const graph::Arc> zones) {
   std::vector<std::uint32_t> order(hierarchy.levels.size());
   std::iota(order.begin(), order.end(), 0);
-  // Within a level, nodes with as many arcs stand together, so that the loop over them is foreseen.
+  // Within a level, nodes with equally many arcs are put together, so that the CPU can predict the
+  // loop over their arcs.
   std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t node) {
     return std::pair(hierarchy.levels[node], hierarchy.down[node].size());
   });

@@ -13,8 +13,9 @@ struct PreparedSweep {
   double longest = 0;
 };
 
-/// Lays out the part of a hierarchy that paths between the zones can use. Each zone is a node and
-/// the length of the way to it. Lengths become the finest decimal ticks that cannot overflow.
+/// Lays out the part of a hierarchy that paths between the zones can use. Each zone is given as a
+/// node and the length of the walk to it. Lengths become the finest decimal ticks that cannot
+/// overflow.
 PreparedSweep prepare_sweep(const graph::Hierarchy& hierarchy, std::span<const graph::Arc> zones);
 
 }  // namespace cityties

@@ -15,7 +15,7 @@
 namespace cityties {
 namespace {
 
-/// [zone]: its first resident, then the number of residents.
+/// Returns the index of each zone's first resident, followed by the number of residents.
 std::vector<std::size_t> first_residents(std::span<const double> population,
                                          std::span<const double> area_km2) {
   std::vector<std::size_t> firsts{0};

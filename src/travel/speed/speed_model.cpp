@@ -19,7 +19,7 @@ namespace {
 constexpr double slowest_km_per_hour = 0.1;
 constexpr double fastest_km_per_hour = 10'000;
 
-/// Table 1 of "Great cities look small".
+/// These speeds are Table 1 of "Great cities look small".
 constexpr std::array<std::array<double, 8>, 4> paper_speeds{{
     {4.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0},
     {4.0, 4.8, 5.8, 6.9, 8.3, 10.0, 11.9, 14.3},
@@ -27,7 +27,7 @@ constexpr std::array<std::array<double, 8>, 4> paper_speeds{{
     {4.0, 6.4, 10.2, 16.4, 26.2, 41.9, 67.1, 107.4},
 }};
 
-/// In km/h; 0 if it is not a unit of speed.
+/// Returns the km/h in one of the unit, or 0 if it is not a unit of speed.
 double speed_unit(std::string_view unit) {
   if (unit == "km/h" || unit == "kmh" || unit == "kph") {
     return 1;
@@ -91,7 +91,8 @@ double seconds_for_whole_km(std::size_t kilometres, std::span<const double> km_p
   return 3600 * hours;
 }
 
-/// "12,5km/h" and "4,5" are one speed in much of the world, and a list of two in the rest.
+/// Refuses text such as "12,5km/h" or "4,5", which is one speed in much of the world and a list of
+/// two in the rest.
 void refuse_decimal_comma(std::span<const std::string_view> parts) {
   const auto count_digits = [](std::string_view text) {
     return std::min(text.find_first_not_of("0123456789"), text.size());
@@ -117,7 +118,8 @@ std::vector<double> parse_speeds(std::string_view text) {
       return {paper_speeds[i].begin(), paper_speeds[i].end()};
     }
   }
-  // A unit after the last speed holds for those that have none; a list with none is in km/h.
+  // A unit after the last speed applies to those that have none. A list with no unit at all is in
+  // km/h.
   const std::vector<std::string_view> parts = split(text, ',');
   refuse_decimal_comma(parts);
   std::vector<double> speeds(parts.size());

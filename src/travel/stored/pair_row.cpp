@@ -17,7 +17,8 @@ namespace {
 
 using Narrow = std::uint16_t;
 
-/// A pair that is given as having no way is no_way, which differs from one not given at all.
+/// Returns the marker for a pair that has not been given. It differs from no_way, which marks a
+/// pair that was given as unreachable.
 template <class Time>
 Time encode(double time) {
   return time < no_way<double> ? static_cast<Time>(time) : no_way<Time>;
@@ -78,7 +79,8 @@ void PairRow::add(RowInfo info, std::span<const std::uint32_t> destinations,
     widen();
   }
   const auto append = [&]<class Time>(std::pmr::vector<Time>& row) {
-    // A list that has grown to half the bytes of a whole row may have as much again in reserve.
+    // A list gives way to a whole row at half the row's size, because a growing vector may hold as
+    // much again in reserve.
     const std::size_t list_bytes = (row.size() + times.size()) * (sizeof(Time) + 4);
     if (is_list() && 2 * list_bytes < info.zones * sizeof(Time)) {
       destinations_.insert(destinations_.end(), destinations.begin(), destinations.end());

@@ -11,14 +11,16 @@
 
 namespace cityties {
 
-/// The times given so far from one origin. They are held as a list while few and by destination
-/// once that is cheaper, and in 16 bits for as long as all are small whole numbers.
+/// Holds the times given so far from one origin. They are a list while there are few, and an array
+/// indexed by destination once that is smaller. They take 16 bits each for as long as all are small
+/// whole numbers.
 class PairRow {
  public:
   /// Among 16-bit times, this marks a destination that has not been given.
   static constexpr std::uint16_t not_given = 65'534;
 
-  /// `origin` and `zones` serve to size the row and to name a pair that is refused.
+  /// What a row needs to know but does not store: the number of zones, to size itself, and its
+  /// origin, to name a pair that is refused.
   struct RowInfo {
     std::uint32_t origin;
     std::uint32_t zones;
@@ -37,10 +39,10 @@ class PairRow {
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] bool is_list() const { return !destinations_.empty() || empty(); }
 
-  /// For a list, the destination of each time.
+  /// Returns the destination of each time, if the row is a list.
   [[nodiscard]] std::span<const std::uint32_t> destinations() const { return destinations_; }
 
-  /// `count` times from `first` on; no_way or NaN where there is none.
+  /// Returns `count` stored times, starting at index `first`. A missing time is no_way or NaN.
   [[nodiscard]] Numbers times(std::size_t first, std::size_t count) const;
   [[nodiscard]] std::size_t size() const;
 

@@ -1,4 +1,4 @@
-// Times that arrive as (origin, destination, time) in any order.
+// A travel source for times that arrive as (origin, destination, time) in any order.
 
 #include <algorithm>
 #include <array>
@@ -18,7 +18,7 @@
 namespace cityties {
 namespace {
 
-/// The positions in a finished row of the times to some destinations.
+/// Returns the range of a finished row's entries that holds the times to these destinations.
 Range positions_of(const PairRow& row, Range destinations) {
   if (!row.is_list()) {
     return destinations;
@@ -29,7 +29,8 @@ Range positions_of(const PairRow& row, Range destinations) {
   return {position(destinations.begin), position(destinations.end)};
 }
 
-/// The memory comes first, as the rows must go before it.
+/// The rows and the memory that they are allocated from. The memory is declared first, so that it
+/// is destroyed last.
 struct HeldRows {
   HeldRows(std::size_t zones, std::size_t heap_limit) : memory(heap_limit) {
     rows.reserve(zones);
@@ -103,7 +104,7 @@ struct PairColumns {
   std::vector<double> times;
 };
 
-/// A counting sort by origin, which turns shuffled pairs into runs.
+/// Sorts pairs by origin with a counting sort, so that each origin's pairs can be added together.
 PairColumns group_by_origin(std::uint32_t zones, std::span<const std::uint32_t> origins,
                             std::span<const std::uint32_t> destinations,
                             std::span<const double> times) {
@@ -127,7 +128,7 @@ PairColumns group_by_origin(std::uint32_t zones, std::span<const std::uint32_t> 
 }  // namespace
 
 struct PairTable::State {
-  /// Each lock guards every 256th run of 16 rows.
+  /// Rows share locks in runs of 16, and each lock guards every 256th run.
   static constexpr std::uint32_t rows_per_lock = 16;
 
   Context context;

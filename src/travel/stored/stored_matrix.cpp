@@ -1,4 +1,5 @@
-// A square matrix in the caller's memory, which is read in place wherever its type allows.
+// A travel source for a square matrix in the caller's memory, which is read without copying
+// wherever its type allows.
 
 #include <algorithm>
 #include <cstddef>
@@ -56,7 +57,8 @@ class ConvertingReader final : public BufferedReader {
     default_own_time(scale_.type, origin, destinations, row);
   }
 
-  /// A task's rows are transposed together, so that each cache line is fetched once.
+  /// Returns one row of a matrix that is stored by columns. Several rows are transposed together,
+  /// so that each cache line is fetched once.
   Numbers transposed_row(std::uint32_t origin) {
     const std::size_t zones = matrix_.zones;
     const auto transpose = [&]<class T>(std::span<const T> columns) {

@@ -16,7 +16,8 @@ std::size_t count_of(const Numbers& values) {
   return std::visit([](auto typed) { return typed.size(); }, values);
 }
 
-/// What one thread's rows show. Most of it is about the columns, which every row adds to.
+/// Gathers statistics from the rows that one thread reads. Most are about the columns, which every
+/// row adds to.
 class alignas(64) RowScanner {
  public:
   RowScanner(std::uint32_t zones, std::span<const double> markers)
@@ -32,7 +33,8 @@ class alignas(64) RowScanner {
     const cpu::TimeStatistics own = scan_own_time(origin, row);
     const std::uint64_t others = totals.present - before.present - own.present;
     const auto zeros = static_cast<std::uint32_t>(totals.zeros - before.zeros - own.zeros);
-    // Two zones that reach all others leave nobody unreached, so most matrices need no more marks.
+    // Once two origins have reached all others, every zone is known to be reached, and marking can
+    // stop.
     if (others > 0 && full_rows_ < 2) {
       mark_destinations(origin, row);
       full_rows_ += others == zones_ - 1 ? 1 : 0;
@@ -99,10 +101,10 @@ class alignas(64) RowScanner {
 
   std::uint32_t zones_;
   std::span<const double> markers_;
-  /// Zeros are counted by destination in every so many rows.
+  /// The zeros in each column are counted in a sample of the rows, which are this far apart.
   std::uint32_t zero_stride_;
   int full_rows_ = 0;
-  /// [destination], or empty until they are needed.
+  /// These have an entry for each destination, and are empty until they are first needed.
   std::vector<std::uint8_t> is_reached_;
   std::vector<std::uint32_t> zeros_;
   std::vector<double> times_;
@@ -152,7 +154,8 @@ TimeScale choose_scale(const cpu::TimeStatistics& statistics, Duration unit,
   if (unit <= Duration::zero() || unit > max_duration) {
     refuse("The times have no unit. Say what a value of 1 stands for.");
   }
-  // Past this, a time's product with the steps might not round to the right tick.
+  // With more ticks than this, a time multiplied by the steps per unit might round to the wrong
+  // tick.
   const double most_ticks = single_precision ? 0x1p22 : 0x1p30;
   const double ticks = std::round(statistics.largest * statistics.steps_per_unit);
   if (statistics.steps_per_unit == 0 || ticks > most_ticks) {

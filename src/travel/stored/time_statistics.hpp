@@ -1,7 +1,7 @@
 #pragma once
 
-// What a matrix and a table of pairs have in common: a survey of their times decides how the
-// kernels get them, and finds what the checks on the input need.
+// Times that a user supplies are scanned once before they are used. The statistics decide the type
+// in which the kernels get the times, and serve the checks on the input.
 
 #include <cstdint>
 #include <functional>
@@ -19,7 +19,7 @@ namespace cityties {
 /// The times from one zone, as they were supplied.
 struct SuppliedRow {
   Numbers values;
-  /// If the row is a list: the destination of each value, in rising order.
+  /// If the row is a list, this has the destination of each value, in rising order.
   std::optional<std::span<const std::uint32_t>> destinations{};
   /// Keeps the values alive, if nothing else does.
   std::shared_ptr<const void> owner{};
@@ -32,14 +32,15 @@ struct SuppliedStatistics {
   std::optional<std::uint32_t> negative_row{};
 };
 
-/// Calls `row_at` once for each zone, on several threads. `markers` mean that there is no way.
+/// Scans all the rows, calling `row_at` once for each zone on several threads. `markers` are values
+/// that mean there is no way.
 SuppliedStatistics gather_statistics(const Context& context, std::uint32_t zones,
                                      std::span<const double> markers,
                                      const std::function<SuppliedRow(std::uint32_t)>& row_at);
 
 Numbers slice(const Numbers& values, std::size_t offset, std::size_t count);
 
-/// The narrowest type that holds the surveyed times exactly.
+/// Chooses the narrowest type that holds all the times exactly.
 TimeScale choose_scale(const cpu::TimeStatistics& statistics, Duration unit, bool single_precision);
 
 [[noreturn]] void refuse_negative(std::uint32_t origin, std::uint32_t destination, double time);
