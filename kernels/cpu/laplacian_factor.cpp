@@ -1,4 +1,5 @@
-// V is singular, so the last point is held at 0 and the rest are factored as L D L'.
+// Solves linear systems in the Laplacian V of the weights. V is singular, so the last point is held
+// at 0 and the rest of V is factored as L D L'.
 
 #include "cpu/laplacian_factor.hpp"
 
@@ -31,9 +32,10 @@ Matrix grounded_laplacian(const SmacofJob& job) {
   return laplacian;
 }
 
-/// Counts the factor's entries along the elimination tree, and gives up once they cost too much.
-/// A column of c entries takes c^2 operations once, and 2c for each of some 1000 solves. Where a
-/// graph fills in more than this, it is well knit, and a few dozen iterations solve it.
+/// Predicts whether factoring beats iterating. It counts the factor's entries along the elimination
+/// tree, and gives up once they cost too much. A column of c entries takes c^2 operations once, and
+/// 2c in each of about 1000 solves. A graph that fills in more than this is well connected, so a
+/// few dozen iterations solve it.
 bool is_worth_factoring(const Matrix& upper) {
   constexpr double solves = 1000;
   constexpr double iterations = 150;
@@ -56,12 +58,13 @@ bool is_worth_factoring(const Matrix& upper) {
   return cost <= budget;
 }
 
-/// Eigen would pass over the factor once for each dimension; this takes them together.
+/// Solves for all dimensions in one pass over the factor. Eigen's own solver would make a pass for
+/// each.
 template <std::uint32_t Width>
 class Factor final : public LaplacianFactor {
  public:
   Factor(const SmacofJob& job, const Matrix& upper, const Order& order)
-      : job_(job), factor_(upper), place_(order.indices()), values_(job.points - 1) {}
+      : job_(job), factor_(upper), permuted_index_(order.indices()), values_(job.points - 1) {}
 
   [[nodiscard]] bool is_sound() const {
     return factor_.info() == Eigen::Success && diagonal_.minCoeff() > 0;
@@ -71,7 +74,7 @@ class Factor final : public LaplacianFactor {
     const int free = static_cast<int>(job_.points) - 1;
     for (int point = 0; point < free; ++point) {
       for (std::size_t k = 0; k < job_.dimensions; ++k) {
-        values_[place_[point]][k] = b[k * job_.points + point];
+        values_[permuted_index_[point]][k] = b[k * job_.points + point];
       }
     }
     const Matrix& lower = factor_.matrixL().nestedExpression();
@@ -93,7 +96,7 @@ class Factor final : public LaplacianFactor {
     }
     for (std::size_t k = 0; k < job_.dimensions; ++k) {
       for (int point = 0; point <= free; ++point) {
-        x[k * job_.points + point] = point < free ? values_[place_[point]][k] : 0;
+        x[k * job_.points + point] = point < free ? values_[permuted_index_[point]][k] : 0;
       }
     }
   }
@@ -110,14 +113,14 @@ class Factor final : public LaplacianFactor {
   const SmacofJob& job_;
   Eigen::SimplicialLDLT<Matrix, Eigen::Upper, Eigen::NaturalOrdering<int>> factor_;
   Eigen::VectorXd diagonal_ = factor_.vectorD();
-  Eigen::VectorXi place_;
+  Eigen::VectorXi permuted_index_;
   std::vector<Point> values_;
 };
 
 }  // namespace
 
 std::unique_ptr<LaplacianFactor> factor_laplacian(const SmacofJob& job) {
-  // Eigen's indices are 32 bits, and the factor may have 40 times the entries.
+  // Eigen's indices have 32 bits, and the factor may have 40 times as many entries as the matrix.
   if (std::get<SparsePairs>(job.pairs).others.size() > std::numeric_limits<int>::max() / 50) {
     return nullptr;
   }

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "cpu/near_walks.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-// After foreach_target.h, as it is compiled for each target too.
+// This must follow foreach_target.h, because it too is compiled for each instruction set.
 #include <hwy/contrib/algo/find-inl.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -74,7 +74,7 @@ void walk_near(const Attributes& attributes, const Surroundings& around, std::ui
   std::fill_n(tables.out_degrees, columns, 0);
   for (Range group; group.end < around.near_count;) {
     group = {group.end, group.end + 1};
-    while (group.end < around.near_count && around.near[group.end].place == group.begin) {
+    while (group.end < around.near_count && around.near[group.end].position == group.begin) {
       ++group.end;
     }
     if (group.size() > 1) {

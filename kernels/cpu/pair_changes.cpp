@@ -1,4 +1,5 @@
-// A thread makes a few rows of each case once, ranks them where they lie, and compares them.
+// Compares a base with a scenario on the CPU. A thread makes a few rows of each case once, ranks
+// them in the same buffer, and compares them.
 
 #include "cpu/pair_changes.hpp"
 
@@ -23,7 +24,8 @@ namespace {
 constexpr std::uint32_t piece_columns = 512;
 using Piece = std::array<double, piece_columns>;
 
-/// One case's times and probabilities for a group of origins. As a reader it shows them again.
+/// Holds one case's times and probabilities for a group of origins. It is also a reader, so that
+/// the ranker can use the times without making them again.
 class RankedRows final : public RowReader {
  public:
   RankedRows(const RankingJob& job, std::unique_ptr<RowReader> source)
@@ -33,11 +35,12 @@ class RankedRows final : public RowReader {
         times_(size_of(job.type) * group_rows * job.zones()),
         probabilities_(std::size_t{group_rows} * job.zones()) {}
 
-  /// Probabilities out of reach are left stale; they are never compared.
+  /// Makes and ranks the origins' rows. Probabilities out of reach keep stale values, which are
+  /// never compared.
   void load(Range origins, Range city) {
     block_ = {.data = times_.data(), .stride = city.size(), .columns = city};
     read_whole_rows(*source_, job_.type, {.origins = origins, .destinations = city}, times_.data());
-    std::array<Heads, group_rows> reach{};
+    std::array<FixedPeople, group_rows> reach{};
     ranker_->rank(*this, {origins, city, job_.limits.back()},
                   {.reach = reach.data(), .matrix = probabilities_.data()}, nullptr);
   }
@@ -91,11 +94,12 @@ class Worker final : public PairComparer {
   }
 
  private:
-  /// Neighbours mostly share a slot, so they take turns between two copies of its sums.
+  /// The sums of one row. Neighbouring zones mostly add to the same slot, so they alternate between
+  /// two copies of it, and need not wait for each other.
   struct RowSums {
     struct alignas(16) Slot {
       std::uint64_t zones;
-      Heads heads;
+      FixedPeople fixed_people;
     };
     std::array<std::array<Slot, 2>, change_slots + length_bins> slots{};
   };
@@ -110,10 +114,10 @@ class Worker final : public PairComparer {
     const double* was_likely = base_.probabilities(row, columns.begin);
     const double* is_likely = scenario_.probabilities(row, columns.begin);
 
-    std::array<Heads, piece_columns> heads;
-    std::copy_n(&job_.scenario->heads[columns.begin], count, heads.begin());
+    std::array<FixedPeople, piece_columns> fixed_people;
+    std::copy_n(&job_.scenario->fixed_people[columns.begin], count, fixed_people.begin());
     if (columns.contains(origin)) {
-      heads[origin - columns.begin] -= job_.scenario->selves[origin];
+      fixed_people[origin - columns.begin] -= job_.scenario->selves[origin];
     }
     const auto& [x, y, z] = job_.points;
     const Point home{x[origin], y[origin], z[origin]};
@@ -131,11 +135,11 @@ class Worker final : public PairComparer {
         const std::uint32_t change =
             change_of({before[i], was_likely[i]}, {after[i], is_likely[i]}, limits);
         least_change = std::min(least_change, change);
-        slots[i] = (heads[i] != 0 ? change : unchanged) * length_bins + bins[i];
+        slots[i] = (fixed_people[i] != 0 ? change : unchanged) * length_bins + bins[i];
       }
       for (std::size_t i = 0; least_change != unchanged && i < count; ++i) {
         RowSums::Slot& slot = row_sums_[budget].slots[slots[i]][i % 2];
-        slot = {slot.zones + 1, slot.heads + heads[i]};
+        slot = {slot.zones + 1, slot.fixed_people + fixed_people[i]};
       }
     }
 
@@ -152,7 +156,8 @@ class Worker final : public PairComparer {
         const auto [even, odd] = row_sums_[budget].slots[slot];
         const std::size_t index = budget * change_slots + slot;
         sums[index] += even.zones + odd.zones;
-        sums[job_.slots() + index] += person_pairs(seekers, even.heads + odd.heads, job_.per_head);
+        sums[job_.slots() + index] +=
+            person_pairs(seekers, even.fixed_people + odd.fixed_people, job_.share_per_unit);
       }
       row_sums_[budget] = {};
     }

@@ -32,7 +32,8 @@ std::span<const T> without_markers(std::span<const T> values, std::span<const do
   for (const double marker : markers) {
     constexpr auto lowest = static_cast<double>(std::numeric_limits<T>::lowest());
     constexpr auto highest = static_cast<double>(std::numeric_limits<T>::max());
-    // The extremes of float32 are printed as 3.4028235e38, which is a hair beyond them.
+    // The largest float32 is usually printed as 3.4028235e38, which is slightly beyond it, so a
+    // marker gets some slack.
     constexpr double slack = std::is_same_v<T, float> ? 1 + 0x1p-25 : 1;
     const bool in_range = std::is_floating_point_v<T> ? std::abs(marker) <= slack * highest
                                                       : marker >= lowest && marker < highest &&
@@ -67,7 +68,8 @@ void for_each_piece(std::span<const T> values, std::span<const double> markers,
   }
 }
 
-/// Whether each time is what the nearest multiple of 1/steps_per_unit rounds to in its type.
+/// Returns whether all the times lie on a grid. A time does if the nearest multiple of
+/// 1/steps_per_unit rounds to it in its own type.
 template <class T>
 bool lies_on_grid(std::span<const T> times, std::uint32_t steps_per_unit) {
   const hn::ScalableTag<T> tag;
@@ -81,7 +83,8 @@ bool lies_on_grid(std::span<const T> times, std::uint32_t steps_per_unit) {
   return hn::AllFalse(tag, off_grid);
 }
 
-/// Whole units, tenths, sixtieths (seconds among minutes), hundredths, or a mix of them.
+/// The grids that are tried are whole units, tenths, sixtieths (seconds among minutes), hundredths,
+/// and mixes of them.
 template <class T>
 std::uint32_t refine_grid(std::span<const T> times, std::uint32_t steps_per_unit) {
   for (const std::uint32_t finer : {1, 10, 60, 100, 300}) {
@@ -93,7 +96,7 @@ std::uint32_t refine_grid(std::span<const T> times, std::uint32_t steps_per_unit
 }
 
 template <class T>
-void survey_piece(std::span<const T> times, Survey& survey) {
+void scan_piece(std::span<const T> times, TimeStatistics& statistics) {
   const hn::ScalableTag<T> tag;
   const auto none = hn::Set(tag, no_way<T>);
   auto lowest = hn::Zero(tag);
@@ -114,12 +117,14 @@ void survey_piece(std::span<const T> times, Survey& survey) {
   }
   take(hn::LoadNOr(none, tag, times.data() + i, times.size() - i));
 
-  survey.present += present;
-  survey.zeros += zeros;
-  survey.largest = std::max(survey.largest, static_cast<double>(hn::ReduceMax(tag, highest)));
-  survey.any_negative = survey.any_negative || static_cast<double>(hn::ReduceMin(tag, lowest)) < 0;
+  statistics.present += present;
+  statistics.zeros += zeros;
+  statistics.largest =
+      std::max(statistics.largest, static_cast<double>(hn::ReduceMax(tag, highest)));
+  statistics.any_negative =
+      statistics.any_negative || static_cast<double>(hn::ReduceMin(tag, lowest)) < 0;
   if constexpr (std::is_floating_point_v<T>) {
-    survey.steps_per_unit = refine_grid(times, survey.steps_per_unit);
+    statistics.steps_per_unit = refine_grid(times, statistics.steps_per_unit);
   }
 }
 
@@ -142,8 +147,9 @@ void convert_piece(std::span<const T> times, std::uint32_t steps_per_unit,
   }
 }
 
-void survey_times(const Numbers& values, std::span<const double> markers, Survey& survey) {
-  const auto add_piece = [&](std::size_t /*offset*/, auto piece) { survey_piece(piece, survey); };
+void add_to_statistics(const Numbers& values, std::span<const double> markers,
+                       TimeStatistics& statistics) {
+  const auto add_piece = [&](std::size_t /*offset*/, auto piece) { scan_piece(piece, statistics); };
   std::visit([&](auto typed) { for_each_piece(typed, markers, add_piece); }, values);
 }
 
@@ -176,11 +182,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cityties::cpu {
 
-HWY_EXPORT(survey_times);
+HWY_EXPORT(add_to_statistics);
 HWY_EXPORT(mark_times);
 HWY_EXPORT(convert_times);
 
-void Survey::merge(const Survey& other) {
+void TimeStatistics::merge(const TimeStatistics& other) {
   present += other.present;
   zeros += other.zeros;
   largest = std::max(largest, other.largest);
@@ -188,8 +194,9 @@ void Survey::merge(const Survey& other) {
   steps_per_unit = std::lcm(steps_per_unit, other.steps_per_unit);
 }
 
-void survey_times(const Numbers& values, std::span<const double> markers, Survey& survey) {
-  HWY_DYNAMIC_DISPATCH(survey_times)(values, markers, survey);
+void add_to_statistics(const Numbers& values, std::span<const double> markers,
+                       TimeStatistics& statistics) {
+  HWY_DYNAMIC_DISPATCH(add_to_statistics)(values, markers, statistics);
 }
 
 void mark_times(const Numbers& values, std::span<const double> markers, std::uint8_t* marks) {

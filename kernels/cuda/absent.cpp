@@ -1,4 +1,5 @@
-// The GPU entry points of a build without nvcc. Callers ask why_unavailable first.
+// Stands in for the GPU's entry points in a build without nvcc. Callers ask why_unavailable first,
+// so the others are never reached.
 
 #include "cityties/error.hpp"
 #include "cuda/gpu.hpp"
@@ -14,7 +15,7 @@ std::shared_ptr<DeviceRows> stream_rows(RowShape, RowFiller, std::size_t) {
   throw DeviceError(why_unavailable());
 }
 
-void take_turn(int) {
+void select_gpu(int) {
   throw DeviceError(why_unavailable());
 }
 

@@ -1,4 +1,4 @@
-// The layout of the bins, and counting on rows that are in device memory.
+// Lays out the bins, and ranks by counting the rows that are stored in device memory.
 
 #include <algorithm>
 #include <bit>
@@ -11,8 +11,9 @@
 namespace cityties::cuda {
 namespace {
 
-/// Neighbouring lanes read neighbouring columns, so rows need no alignment and the atomics on pull
-/// coalesce. Two columns of 8 rows keep 16 loads per thread in flight.
+/// Supplies stored ticks to the counting kernel. Neighbouring lanes read neighbouring columns, so
+/// rows need no alignment and the atomics on received ties coalesce. Two columns of 8 rows keep 16
+/// loads per thread in flight.
 template <class Ticks>
 struct StoredTicks {
   TimeBlock block;
@@ -57,7 +58,7 @@ std::optional<BinTables> BinTables::make(const RankingJob& job, const Stream& st
   Bins& bins = tables.bins_;
   bins.valued = job.valued_ticks();
   bins.last_tick = static_cast<std::uint32_t>(job.limits.back());
-  bins.wide = std::reduce(job.heads.begin(), job.heads.end()) >> 32 != 0;
+  bins.wide = std::reduce(job.fixed_people.begin(), job.fixed_people.end()) >> 32 != 0;
 
   std::vector<std::uint8_t> band_of;
   for (std::size_t band = 0; band < job.bands.size(); ++band) {

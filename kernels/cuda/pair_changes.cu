@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::uint32_t comparing_threads = block_size(512);
 
-/// One case's batch. The type is branched on: this kernel waits on memory, not on instructions.
+/// One case's times and probabilities for a batch of origins. The type of the times is tested at
+/// run time, which costs nothing because this kernel waits on memory.
 struct RankedBatch {
   TimeType type;
   TimeBlock times;
@@ -40,7 +41,7 @@ struct DevicePairJob {
   const PairLimits* budgets;
   std::uint32_t budget_count;
   double time_ratio;
-  double per_head;
+  double share_per_unit;
   Lengths lengths;
   const std::int32_t* x;
   const std::int32_t* y;
@@ -48,12 +49,13 @@ struct DevicePairJob {
   std::uint64_t* sums;
 };
 
-/// Neighbouring zones mostly share a slot, so a warp's lanes spread over copies of its sums.
+/// Neighbouring zones mostly add to the same slot, so a warp's lanes are spread over this many
+/// copies of its sums.
 constexpr std::uint32_t slot_copies = 8;
 
-/// [slot][copy]
+/// One origin's sums in shared memory, indexed [slot][copy].
 struct RowSums {
-  ::cuda::std::array<uint2, std::size_t{change_slots} * slot_copies> heads;
+  ::cuda::std::array<uint2, std::size_t{change_slots} * slot_copies> fixed_people;
   ::cuda::std::array<std::uint32_t, std::size_t{change_slots} * slot_copies> zones;
 };
 
@@ -67,7 +69,7 @@ __global__ void __launch_bounds__(comparing_threads, 2)
   const std::uint32_t origin = job.origins.begin + row;
   const Range city = city_of(origin, job.city_starts, job.cities);
   for (std::uint32_t i = threadIdx.x; i < change_slots * slot_copies; i += comparing_threads) {
-    shared.heads[i] = uint2{0, 0};
+    shared.fixed_people[i] = uint2{0, 0};
     shared.zones[i] = 0;
   }
   __syncthreads();  // the sums are 0
@@ -79,14 +81,15 @@ __global__ void __launch_bounds__(comparing_threads, 2)
     const PairSide after = scenario.side(row, zone);
     slower += is_slower(before.time, after.time, pairs.time_ratio) ? 1 : 0;
     const std::uint32_t change = change_of(before, after, pairs.budgets[budget]);
-    const Heads heads = job.heads[zone] - (zone == origin ? job.selves[origin] : 0);
-    if (change != unchanged && heads != 0) {
+    const FixedPeople fixed_people =
+        job.fixed_people[zone] - (zone == origin ? job.selves[origin] : 0);
+    if (change != unchanged && fixed_people != 0) {
       const std::uint32_t slot =
           change * length_bins +
           pairs.lengths.bin_of(home, {pairs.x[zone], pairs.y[zone], pairs.z[zone]});
       const std::uint32_t copy = slot * slot_copies + threadIdx.x % slot_copies;
       atomicAdd(&shared.zones[copy], 1U);
-      atomic_add_halves(shared.heads[copy], heads);
+      atomic_add_halves(shared.fixed_people[copy], fixed_people);
     }
   }
   __syncthreads();  // the sums are whole
@@ -94,17 +97,18 @@ __global__ void __launch_bounds__(comparing_threads, 2)
   const std::uint32_t slots = pairs.budget_count * change_slots;
   for (std::uint32_t slot = threadIdx.x; slot < change_slots; slot += comparing_threads) {
     std::uint32_t zones = 0;
-    Heads heads = 0;
+    FixedPeople fixed_people = 0;
     for (std::uint32_t i = 0; i < slot_copies; ++i) {
       // Lanes start at different copies, and so in different banks.
       const std::uint32_t copy = slot * slot_copies + (i + slot / 4) % slot_copies;
       zones += shared.zones[copy];
-      heads += joined(shared.heads[copy]);
+      fixed_people += joined(shared.fixed_people[copy]);
     }
     if (zones != 0 && job.seekers[origin] > 0) {
       std::uint64_t* sum = pairs.sums + budget * change_slots + slot;
       atomic_add(sum, zones);
-      atomic_add(sum + slots, person_pairs(job.seekers[origin], heads, pairs.per_head));
+      atomic_add(sum + slots,
+                 person_pairs(job.seekers[origin], fixed_people, pairs.share_per_unit));
     }
   }
   slower = __reduce_add_sync(all_lanes, slower);
@@ -113,7 +117,8 @@ __global__ void __launch_bounds__(comparing_threads, 2)
   }
 }
 
-/// Rows that are on the device already, so that ranking them does not make them again.
+/// Presents rows that are on the device already as a source, so that ranking them does not make
+/// them again.
 class FetchedRows final : public DeviceRows {
  public:
   FetchedRows(DeviceRows& rows, Range origins, const Stream& stream)
@@ -147,7 +152,8 @@ class DeviceComparer final : public PairComparer {
         y_(job.points[1], stream_),
         z_(job.points[2], stream_),
         sums_(job.words()) {
-    // Each case has a row of times and of probabilities, and perhaps a sorter's three rows.
+    // For each origin, each case needs a row of times, a row of probabilities, and perhaps three
+    // rows for sorting.
     const std::size_t fitting =
         free_device_bytes() / 2 / (2 * 6 * sizeof(double) * job.base->zones());
     batch_rows_ = std::clamp<std::size_t>(
@@ -159,7 +165,7 @@ class DeviceComparer final : public PairComparer {
     const DevicePairJob pairs{.budgets = budgets_.data(),
                               .budget_count = static_cast<std::uint32_t>(budgets_.size()),
                               .time_ratio = job_.time_ratio,
-                              .per_head = job_.per_head,
+                              .share_per_unit = job_.share_per_unit,
                               .lengths = job_.lengths,
                               .x = x_.data(),
                               .y = y_.data(),

@@ -1,5 +1,5 @@
-// Simulation. Neighbouring threads are neighbouring replicates of one seeker, so they read the same
-// neighbours, and their reads of standings coalesce.
+// Simulates walks on the GPU. Neighbouring threads take neighbouring replicates of one seeker, so
+// they meet the same people, and their reads of standings coalesce.
 
 #include <cuda/std/array>
 
@@ -36,7 +36,8 @@ __global__ void __launch_bounds__(walk_threads)
   }
 }
 
-/// A thread per replicate and person, in a segment per replicate.
+/// Each thread draws one person's attribute in one replicate. Each replicate is a segment of the
+/// sort that follows.
 __global__ void __launch_bounds__(walk_threads)
     keys_kernel(const Attributes attributes, const std::uint32_t people,
                 const Segments<std::uint64_t> segments) {
@@ -54,7 +55,7 @@ __global__ void __launch_bounds__(walk_threads)
   }
 }
 
-/// A thread per standing and replicate.
+/// Each thread handles one standing in one replicate.
 __global__ void __launch_bounds__(walk_threads)
     standings_kernel(const std::uint32_t* sorted, const std::uint32_t people,
                      const std::uint32_t columns, std::uint32_t* standings,
@@ -72,24 +73,24 @@ __global__ void __launch_bounds__(walk_threads)
 /// The surroundings of a batch of origins.
 struct DeviceSurroundings {
   const std::uint32_t* first_people;
-  std::uint32_t near_places;
+  std::uint32_t near_positions;
   std::uint32_t near_capacity;
-  /// [origin][zone], [origin][near_capacity] and [origin]
-  std::uint32_t* places;
+  /// These three arrays are indexed [origin][zone], [origin][near person] and [origin].
+  std::uint32_t* positions;
   Neighbour* near;
   std::uint32_t* near_counts;
 };
 
-/// A block owns one origin. Shared memory holds the count of near people, the place of a group that
-/// does not fit, and then how many have been put in the group at each place.
+/// A block owns one origin. Shared memory holds the count of near people, the position of a group
+/// that does not fit, and then how many people have been put in the group at each position.
 __global__ void __launch_bounds__(walk_threads)
     surroundings_kernel(const DeviceJob job, const DeviceSurroundings out) {
   auto* shared = shared_memory<std::uint32_t>();
   std::uint32_t& count = shared[0];
   std::uint32_t& overflowing = shared[1];
   std::uint32_t* filled = shared + 2;
-  for (std::uint32_t i = threadIdx.x; i < 2 + out.near_places; i += walk_threads) {
-    shared[i] = i == 1 ? nowhere : 0;
+  for (std::uint32_t i = threadIdx.x; i < 2 + out.near_positions; i += walk_threads) {
+    shared[i] = i == 1 ? no_position : 0;
   }
   __syncthreads();  // the counts are set
 
@@ -97,19 +98,19 @@ __global__ void __launch_bounds__(walk_threads)
   const double* ranks = job.entries_of(origin);
   Neighbour* near = out.near + std::size_t{blockIdx.x} * out.near_capacity;
   for (std::uint32_t zone = threadIdx.x; zone < job.zones; zone += walk_threads) {
-    const std::uint32_t place = place_of(ranks[zone], ranks[origin]);
-    out.places[std::size_t{blockIdx.x} * job.zones + zone] = place;
-    if (place < out.near_places) {
+    const std::uint32_t position = group_position(ranks[zone], ranks[origin]);
+    out.positions[std::size_t{blockIdx.x} * job.zones + zone] = position;
+    if (position < out.near_positions) {
       const std::uint32_t first = out.first_people[zone];
       const std::uint32_t people = out.first_people[zone + 1] - first;
-      const std::uint32_t start = place + atomicAdd(&filled[place], people);
+      const std::uint32_t start = position + atomicAdd(&filled[position], people);
       atomicAdd(&count, people);
       if (start + people > out.near_capacity) {
-        atomicMin(&overflowing, place);
+        atomicMin(&overflowing, position);
         continue;
       }
       for (std::uint32_t i = 0; i < people; ++i) {
-        near[start + i] = {first + i, place};
+        near[start + i] = {first + i, position};
       }
     }
   }
@@ -120,7 +121,7 @@ __global__ void __launch_bounds__(walk_threads)
 }
 
 struct DeviceCounts {
-  /// [person][replicate in the batch]
+  /// The degrees are indexed [person][replicate in the batch].
   std::uint32_t* out_degrees;
   std::uint32_t* in_degrees;
   /// The first replicate's ties, if there is room for any.
@@ -129,7 +130,7 @@ struct DeviceCounts {
   std::uint32_t* network_size;
 };
 
-/// A thread per seeker and replicate; no shared memory.
+/// Each thread makes one seeker's walk in one replicate. No shared memory is used.
 __global__ void __launch_bounds__(walk_threads)
     walk_kernel(const DeviceJob job, const DeviceSurroundings all, const Attributes attributes,
                 const Range seekers, const DeviceCounts counts) {
@@ -141,7 +142,7 @@ __global__ void __launch_bounds__(walk_threads)
   const auto seeker = static_cast<std::uint32_t>(seekers.begin + grid_thread() / columns);
   const std::uint32_t origin = attributes.zones[seeker];
   const std::size_t row = origin - job.origins.begin;
-  const Surroundings around{all.places + row * job.zones, all.near + row * all.near_capacity,
+  const Surroundings around{all.positions + row * job.zones, all.near + row * all.near_capacity,
                             all.near_counts[row], all.near_counts[row] > *job.reach_of(origin)};
   std::uint32_t degree = 0;
   Walk(attributes, column, seeker).run(around, [&](std::uint32_t person) {
@@ -161,8 +162,8 @@ constexpr std::uint32_t common_degrees = 64;
 constexpr std::uint32_t people_per_thread = 32;
 using DegreeCounts = ::cuda::std::array<std::uint32_t, common_degrees>;
 
-/// A thread per replicate and run of people. The common degrees are counted in shared memory first.
-/// `totals` may be null.
+/// Each thread counts the degrees of a run of people in one replicate. The common degrees are
+/// counted in shared memory first. `totals` may be null.
 __global__ void __launch_bounds__(walk_threads)
     degrees_kernel(const std::uint32_t* degrees, const std::uint32_t people,
                    const std::uint32_t columns, std::uint64_t* histogram, std::uint64_t* totals) {
@@ -201,7 +202,8 @@ class DeviceWalker final : public Walker {
         ranking_(*job.ranking, stream_),
         first_people_(job.first_people, stream_),
         zones_(job.zones, stream_),
-        // The mean out-degree is under 17 at the most people allowed.
+        // Room for 24 ties a person is enough, since the mean is under 17 even with the most people
+        // allowed.
         network_(job.keep_network ? 24 * std::size_t{job.people()} + 1000 : 0),
         network_size_(1),
         histogram_(job.people()) {
@@ -237,15 +239,16 @@ class DeviceWalker final : public Walker {
                               network_size_.data()};
     for (std::uint32_t first = origins.begin; first < origins.end; first += batch_rows_) {
       const Range batch{first, std::min(origins.end, first + batch_rows_)};
-      places_.reserve(std::size_t{batch.size()} * job_.ranking->zones());
+      positions_.reserve(std::size_t{batch.size()} * job_.ranking->zones());
       near_.reserve(std::size_t{batch.size()} * job_.near_capacity);
       near_counts_.reserve(batch.size());
       const DeviceJob ranked = ranking_.rank(*rows_, batch, stream_);
-      const DeviceSurroundings around{first_people_.data(), job_.near_places, job_.near_capacity,
-                                      places_.data(),       near_.data(),     near_counts_.data()};
+      const DeviceSurroundings around{first_people_.data(), job_.near_positions,
+                                      job_.near_capacity,   positions_.data(),
+                                      near_.data(),         near_counts_.data()};
       launch(surroundings_kernel,
-             {batch.size(), walk_threads, sizeof(std::uint32_t) * (2 + job_.near_places)}, stream_,
-             ranked, around);
+             {batch.size(), walk_threads, sizeof(std::uint32_t) * (2 + job_.near_positions)},
+             stream_, ranked, around);
       const Range seekers{job_.first_people[batch.begin], job_.first_people[batch.end]};
       launch(walk_kernel, thread_each(std::size_t{seekers.size()} * replicates_.size()), stream_,
              ranked, around, attributes(), seekers, counts);
@@ -305,7 +308,7 @@ class DeviceWalker final : public Walker {
   DeviceArray<std::uint32_t> people_;
   DeviceArray<std::uint32_t> out_degrees_;
   DeviceArray<std::uint32_t> in_degrees_;
-  DeviceArray<std::uint32_t> places_;
+  DeviceArray<std::uint32_t> positions_;
   DeviceArray<Neighbour> near_;
   DeviceArray<std::uint32_t> near_counts_;
 };

@@ -11,6 +11,7 @@
 
 #include "core/parallel.hpp"
 #include "core/resources.hpp"
+#include "geometry/polygons.hpp"
 
 namespace cityties {
 namespace {
@@ -22,7 +23,7 @@ void for_each_side(const Cell& cell, const Visit& visit) {
   }
 }
 
-/// With corners added so that its sides can bend.
+/// Returns the cell with extra corners along its sides, so that they can bend.
 Cell subdivided(const Cell& cell, double longest) {
   Cell fine;
   for_each_side(cell, [&](PlanePoint from, PlanePoint to) {
@@ -35,16 +36,17 @@ Cell subdivided(const Cell& cell, double longest) {
   return fine;
 }
 
-/// Square, with a border that mirrors its edge, so that nothing flows out.
+/// The density on a square grid. A border mirrors the grid's edge, so that nothing flows out.
 class Density {
  public:
   explicit Density(std::size_t side) : side_(side), values_((side + 2) * (side + 2)) {}
 
-  /// Each side of a cell steps the density up or down along the rows that it crosses.
+  /// Paints the cells' densities onto the grid. Each side of a cell raises or lowers the density
+  /// along the rows that it crosses.
   Density(std::size_t side, std::span<const Cell> cells, std::span<const double> masses)
       : Density(side) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      const double density = masses[i] / std::max(area_of(cells[i]), 1e-12);
+      const double density = masses[i] / std::max(signed_area(cells[i]), 1e-12);
       for_each_side(subdivided(cells[i], 1.0 / side),
                     [&](PlanePoint from, PlanePoint to) { add_side(from, to, density); });
     }
@@ -171,26 +173,10 @@ void diffuse_fully(int threads, Density density, std::span<Cell> cells) {
 
 }  // namespace
 
-double area_of(const Cell& cell) {
-  double twice = 0;
-  for_each_side(cell,
-                [&](PlanePoint from, PlanePoint to) { twice += from.x * to.y - to.x * from.y; });
-  return twice / 2;
-}
-
-PlanePoint centroid_of(const Cell& cell) {
-  PlanePoint moment;
-  for_each_side(cell, [&](PlanePoint from, PlanePoint to) {
-    const double cross = from.x * to.y - to.x * from.y;
-    moment = {moment.x + (from.x + to.x) * cross, moment.y + (from.y + to.y) * cross};
-  });
-  const double area = area_of(cell);
-  return area > 1e-12 ? PlanePoint{moment.x / (6 * area), moment.y / (6 * area)} : cell.front();
-}
-
 double equalise_density(const Context& context, std::span<Cell> cells,
                         std::span<const double> masses) {
-  // A round cannot resolve cells smaller than the grid's, but leaves them larger for the next.
+  // One round cannot resolve cells that are smaller than the grid's. It does enlarge them, so the
+  // next round can.
   constexpr int most_rounds = 6;
   constexpr double close_enough = 0.01;
   const std::size_t side = std::clamp<std::size_t>(
@@ -205,7 +191,7 @@ double equalise_density(const Context& context, std::span<Cell> cells,
     diffuse_fully(thread_count(context), Density(side, cells, masses), cells);
     misplaced = 0;
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      misplaced += std::abs(area_of(cells[i]) - masses[i] / total) / 2;
+      misplaced += std::abs(signed_area(cells[i]) - masses[i] / total) / 2;
     }
   }
   return misplaced;

@@ -1,5 +1,6 @@
-// As in "Accelerating t-SNE using tree-based algorithms": 1000 steps, the first 250 with the
-// attraction exaggerated 12 times.
+// t-SNE lays out points so that neighbours attract and all points repel. As in "Accelerating t-SNE
+// using tree-based algorithms", it takes 1000 steps, the first 250 with the attraction exaggerated
+// 12 times.
 
 #include "locate/tsne.hpp"
 
@@ -11,7 +12,8 @@
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
 #include "cpu/repulsion.hpp"
-#include "travel/points.hpp"
+#include "geometry/points.hpp"
+#include "statistics/averages.hpp"
 
 namespace cityties {
 namespace {
@@ -21,7 +23,8 @@ using cpu::Vector2;
 /// The standard deviation of each coordinate at the start.
 constexpr double start_spread = 1e-4;
 
-/// Chances in proportion to exp(-sharpness distance^2), bisecting for the wanted entropy.
+/// Returns the chance of picking each neighbour, in proportion to exp(-sharpness distance^2). The
+/// sharpness is found by bisection, so that the chances have the wanted entropy.
 std::vector<double> neighbour_chances(std::span<const NearNode> nearest) {
   const double wanted = std::log(nearest.size() / 3.0);
   std::vector<double> chances(nearest.size());
@@ -50,7 +53,8 @@ struct Bond {
   float strength;
 };
 
-/// (p(j given i) + p(i given j)) / 2N
+/// Returns the strength of the attraction between neighbours i and j, which is (p(j given i) + p(i
+/// given j)) / 2N.
 std::vector<std::vector<Bond>> bonds_of(const Context& context, const Neighbours& nearest) {
   std::vector<std::vector<double>> chances(nearest.size());
   parallel_for(thread_count(context), nearest.size(), [&](std::size_t point, std::size_t) {
@@ -59,7 +63,7 @@ std::vector<std::vector<Bond>> bonds_of(const Context& context, const Neighbours
   std::vector<std::vector<Bond>> halves(nearest.size());
   for (std::uint32_t point = 0; point < nearest.size(); ++point) {
     for (std::size_t i = 0; const NearNode neighbour : nearest[point]) {
-      // Chances far below any that matter would slow every step as subnormal numbers.
+      // Negligible chances are dropped, because they would slow every step as subnormal numbers.
       if (const double chance = chances[point][i++]; chance > 1e-9) {
         const auto strength = static_cast<float>(chance / (2.0 * nearest.size()));
         halves[point].push_back({neighbour.node, strength});
@@ -94,21 +98,22 @@ Vector2 attraction(Vector2 own, std::span<const Bond> bonds, std::span<const Vec
   Vector2 force;
   for (const Bond bond : bonds) {
     const Vector2 apart{own.x - points[bond.other].x, own.y - points[bond.other].y};
-    const float pull = bond.strength / (1 + apart.x * apart.x + apart.y * apart.y);
-    force = {force.x + pull * apart.x, force.y + pull * apart.y};
+    const float weight = bond.strength / (1 + apart.x * apart.x + apart.y * apart.y);
+    force = {force.x + weight * apart.x, force.y + weight * apart.y};
   }
   return force;
 }
 
-/// Descent with momentum along one coordinate, which speeds up while the slope keeps its sign.
-struct Glide {
-  float speed = 0;
+/// The state of gradient descent with momentum along one coordinate. It speeds up while the slope
+/// keeps its sign.
+struct Momentum {
+  float velocity = 0;
   float gain = 1;
 
   float advance(float slope, float momentum, float rate) {
-    gain = speed * slope < 0 ? gain + 0.2F : std::max(0.8F * gain, 0.01F);
-    speed = momentum * speed - rate * gain * slope;
-    return speed;
+    gain = velocity * slope < 0 ? gain + 0.2F : std::max(0.8F * gain, 0.01F);
+    velocity = momentum * velocity - rate * gain * slope;
+    return velocity;
   }
 };
 
@@ -117,7 +122,7 @@ struct Glide {
 /// Where the neighbours form no clear groups, the exaggerated attraction beats the repulsion at
 /// every scale, and the layout shrinks by a factor each step until all points round to one. Forces
 /// are linear in so small a layout, so stretching it, with its speeds, keeps the shape it takes.
-void keep_spread(std::span<Vector2> points, float Vector2::* axis, std::span<Glide> glides) {
+void keep_spread(std::span<Vector2> points, float Vector2::* axis, std::span<Momentum> momenta) {
   std::vector<double> values = collect(points, axis);
   centre(values);
   const double spread = std::sqrt(dot(values, values) / values.size());
@@ -125,7 +130,7 @@ void keep_spread(std::span<Vector2> points, float Vector2::* axis, std::span<Gli
     const double stretch = start_spread / spread;
     for (std::size_t i = 0; i < points.size(); ++i) {
       points[i].*axis = static_cast<float>(stretch * values[i]);
-      glides[i].speed *= static_cast<float>(stretch);
+      momenta[i].velocity *= static_cast<float>(stretch);
     }
   }
 }
@@ -150,31 +155,34 @@ std::vector<PlanePoint> tsne(const Context& context, const Neighbours& nearest,
   std::vector<std::uint32_t> order;
   std::vector<Vector2> repulsions(count);
   std::vector<Vector2> moved(count);
-  std::vector<Glide> east_glides(count);
-  std::vector<Glide> north_glides(count);
+  std::vector<Momentum> east_momenta(count);
+  std::vector<Momentum> north_momenta(count);
   for (int step = 0; step < steps; ++step) {
     report_progress(context, "Laying out places", 1.0 * step / steps);
     if (step % 5 == 0) {
       order = compact_order(points);
     }
-    const auto push = static_cast<float>(1 / cpu::repel(pick(points, order), repulsions, threads));
-    const float pull = step < early_steps ? early_exaggeration : 1;
+    const auto repulsion_scale =
+        static_cast<float>(1 / cpu::repel(pick(points, order), repulsions, threads));
+    const float exaggeration = step < early_steps ? early_exaggeration : 1;
     const float momentum = step < early_steps ? 0.5F : 0.8F;
     parallel_chunks(threads, count, 128, [&](std::size_t begin, std::size_t end, std::size_t) {
       for (std::size_t i = begin; i < end; ++i) {
         const Vector2 own = points[order[i]];
-        const Vector2 drawn = attraction(own, bonds[order[i]], points);
-        Glide& east = east_glides[order[i]];
-        Glide& north = north_glides[order[i]];
+        const Vector2 attractive = attraction(own, bonds[order[i]], points);
+        Momentum& east = east_momenta[order[i]];
+        Momentum& north = north_momenta[order[i]];
         moved[order[i]] = {
-            own.x + east.advance(pull * drawn.x - push * repulsions[i].x, momentum, rate),
-            own.y + north.advance(pull * drawn.y - push * repulsions[i].y, momentum, rate)};
+            own.x + east.advance(exaggeration * attractive.x - repulsion_scale * repulsions[i].x,
+                                 momentum, rate),
+            own.y + north.advance(exaggeration * attractive.y - repulsion_scale * repulsions[i].y,
+                                  momentum, rate)};
       }
     });
     points.swap(moved);
     if (step < early_steps) {
-      keep_spread(points, &Vector2::x, east_glides);
-      keep_spread(points, &Vector2::y, north_glides);
+      keep_spread(points, &Vector2::x, east_momenta);
+      keep_spread(points, &Vector2::y, north_momenta);
     }
   }
   return collect<PlanePoint>(points, [](Vector2 point) { return PlanePoint{point.x, point.y}; });

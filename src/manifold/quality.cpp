@@ -3,12 +3,13 @@
 #include <cmath>
 #include <mutex>
 
+#include "cityties/manifold.hpp"
 #include "cityties/statistics.hpp"
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
-#include "manifold/neighbours.hpp"
+#include "graph/neighbours.hpp"
 
 namespace cityties {
 namespace {
@@ -21,7 +22,7 @@ struct ClosePair {
   auto operator<=>(const ClosePair&) const = default;
 };
 
-/// The closest pairs so far, and the square past which others cannot be among
+/// The closest pairs found so far, and the squared distance beyond which no other pair can join
 /// them.
 struct Closest {
   std::vector<ClosePair> pairs;
@@ -38,7 +39,8 @@ struct Closest {
 
 constexpr std::size_t run = 64;
 
-/// The `axes` are in the `order` of the first, and padded with infinity.
+/// Adds the close pairs that start at one point. The coordinates in `axes` are sorted along the
+/// first axis, as `order` lists them, and padded with infinity.
 void add_pairs_from(const std::vector<std::vector<double>>& axes,
                     std::span<const std::uint32_t> order, std::size_t own, Closest& closest) {
   for (std::size_t first = own + 1;
@@ -58,8 +60,8 @@ void add_pairs_from(const std::vector<std::vector<double>>& axes,
   }
 }
 
-/// Sweeps along the first axis, where pairs that are too far apart end the search. `limit` is a
-/// square within which there are at least `wanted` pairs.
+/// Finds the closest pairs by sweeping along the first axis, and stops where points are too far
+/// apart along it. `limit` is a squared distance within which there are at least `wanted` pairs.
 std::vector<ClosePair> closest_pairs(const Context& context, const Embedding& embedding,
                                      std::size_t wanted, double limit) {
   const std::size_t points = embedding.points();
@@ -112,9 +114,9 @@ EmbeddingQuality embedding_quality(const Context& context, const Neighbours& loc
   if (given.empty()) {
     refuse("No point has a neighbour, so there is no quality to measure.");
   }
-  const paths::Graph local = local_graph(localities);
+  const graph::Graph local = local_graph(localities);
   std::size_t edges = 0;
-  for (const std::vector<paths::Arc>& arcs : local) {
+  for (const std::vector<graph::Arc>& arcs : local) {
     edges += arcs.size();
   }
   edges /= 2;
@@ -126,7 +128,7 @@ EmbeddingQuality embedding_quality(const Context& context, const Neighbours& loc
   double hits = 0;
   for (std::size_t count = 1; const ClosePair pair : closest) {
     hits +=
-        std::ranges::binary_search(local[pair.first], pair.second, {}, &paths::Arc::node) ? 1 : 0;
+        std::ranges::binary_search(local[pair.first], pair.second, {}, &graph::Arc::node) ? 1 : 0;
     if (count == edges) {
       quality.topological = hits / edges;
     }

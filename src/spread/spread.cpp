@@ -1,5 +1,6 @@
-// Section 6.4 of the paper. Every link that does not touch the origin has the same length, so a
-// shortest path is either some hops of that length, or goes through the origin.
+// Embeds the nodes around an outbreak's origin, as in section 6.4 of the paper. Every link that
+// does not touch the origin has the same length, so a shortest path either consists of hops of that
+// length or goes through the origin.
 
 #include "cityties/spread.hpp"
 
@@ -10,12 +11,13 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
-#include "manifold/neighbours.hpp"
-#include "manifold/voronoi.hpp"
-#include "paths/all_distances.hpp"
+#include "geometry/places.hpp"
+#include "geometry/voronoi.hpp"
+#include "graph/all_distances.hpp"
+#include "graph/neighbours.hpp"
+#include "manifold/flow_network.hpp"
 #include "smacof/scaling.hpp"
 #include "spread/isotropy.hpp"
-#include "travel/geometry.hpp"
 
 namespace cityties {
 namespace {
@@ -44,8 +46,8 @@ void check_outbreak(const Outbreak& outbreak) {
   }
 }
 
-paths::Graph adjacency_of(const Outbreak& outbreak, std::span<const PlanePoint> map) {
-  std::vector<paths::Edge> edges;
+graph::Graph adjacency_of(const Outbreak& outbreak, std::span<const PlanePoint> map) {
+  std::vector<graph::Edge> edges;
   for (const Flow pair : outbreak.adjacent) {
     edges.push_back({pair.origin, pair.destination, 1});
   }
@@ -58,13 +60,13 @@ paths::Graph adjacency_of(const Outbreak& outbreak, std::span<const PlanePoint> 
       ++node;
     }
   }
-  return paths::make_undirected(map.size(), edges);
+  return graph::make_undirected(map.size(), edges);
 }
 
 class Isomap {
  public:
-  /// `flows` are in the unit of b.
-  Isomap(const Context& context, paths::Graph adjacency, std::uint32_t origin,
+  /// `flows` must be in the same unit as b, the flow that adjacency counts for.
+  Isomap(const Context& context, graph::Graph adjacency, std::uint32_t origin,
          std::vector<double> flows)
       : adjacency_(std::move(adjacency)),
         origin_(origin),
@@ -72,13 +74,14 @@ class Isomap {
         landmarks_(
             choose_landmarks(flows_.size(), std::max<std::size_t>(100, 2'000'000 / flows_.size()))),
         hops_(landmarks_.size() * flows_.size()) {
-    std::vector searches(thread_count(context), paths::AllDistances(adjacency_));
+    std::vector searches(thread_count(context), graph::AllDistances(adjacency_));
     parallel_for(thread_count(context), landmarks_.size(), [&](std::size_t i, std::size_t thread) {
       std::ranges::copy(searches[thread].from(landmarks_[i]), &hops_[i * flows_.size()]);
     });
   }
 
-  /// The radius goes in even steps from the distance of adjacency to that of a flow of 1.
+  /// Returns one of the settings to try. The radius goes in even steps from the distance of
+  /// adjacent nodes to that of a flow of 1.
   [[nodiscard]] SpreadSetting setting(std::size_t index) const {
     const double b = std::pow(10.0, 5.0 * static_cast<int>(index / radius_steps) / (b_steps - 1));
     const double largest = std::ranges::max(strengths(b));
@@ -86,15 +89,15 @@ class Isomap {
                          (index % radius_steps) / (radius_steps - 1.0))};
   }
 
-  /// Empty if some node cannot be reached.
+  /// Returns the nodes' positions, or nothing if some node cannot be reached.
   [[nodiscard]] std::vector<PlanePoint> embed(SpreadSetting setting) const {
     const std::size_t nodes = flows_.size();
     const std::vector<double> strength = strengths(setting.b);
     const double largest = std::ranges::max(strength);
     const double hop = distance(setting.b, largest);
-    paths::Graph graph = adjacency_;
-    for (std::vector<paths::Arc>& arcs : graph) {
-      for (paths::Arc& arc : arcs) {
+    graph::Graph graph = adjacency_;
+    for (std::vector<graph::Arc>& arcs : graph) {
+      for (graph::Arc& arc : arcs) {
         arc.length = hop;
       }
     }
@@ -105,7 +108,7 @@ class Isomap {
       }
     }
     const auto to_origin =
-        collect<float>(paths::AllDistances(graph).from(origin_), std::identity());
+        collect<float>(graph::AllDistances(graph).from(origin_), std::identity());
     if (std::isinf(std::ranges::max(to_origin))) {
       return {};
     }
@@ -123,27 +126,27 @@ class Isomap {
   }
 
  private:
-  /// Equation 5.
+  /// Turns the strength of a link into a distance, by equation 5.
   static double distance(double strength, double largest) {
     return 1 - std::log(strength / largest + 1e-16);
   }
 
-  /// [node]: flow + b * adjacent, with the origin. The origin's own stands for other adjacent
-  /// pairs.
+  /// Returns flow + b * adjacent between each node and the origin. The origin's own entry holds the
+  /// strength of any other adjacent pair.
   [[nodiscard]] std::vector<double> strengths(double b) const {
     std::vector<double> strength = flows_;
     strength[origin_] = b;
-    for (const paths::Arc arc : adjacency_[origin_]) {
+    for (const graph::Arc arc : adjacency_[origin_]) {
       strength[arc.node] += b;
     }
     return strength;
   }
 
-  paths::Graph adjacency_;
+  graph::Graph adjacency_;
   std::uint32_t origin_;
   std::vector<double> flows_;
   std::vector<std::uint32_t> landmarks_;
-  /// [landmark][node]
+  /// The hops between nodes, indexed [landmark][node].
   std::vector<float> hops_;
 };
 

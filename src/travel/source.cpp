@@ -4,16 +4,16 @@
 #include <cstddef>
 #include <utility>
 
-#include "core/device.hpp"
 #include "core/parallel.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
+#include "runtime/device.hpp"
 #include "travel/selection.hpp"
 
 namespace cityties {
 namespace {
 
-/// Another source, whose rows have been copied to the GPU.
+/// Wraps another source, and keeps a copy of its rows on the GPU.
 class KeptOnGpu final : public TravelSource {
  public:
   KeptOnGpu(const Context& context, std::shared_ptr<const TravelSource> source)

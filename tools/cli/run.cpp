@@ -9,7 +9,6 @@
 #include <system_error>
 #include <utility>
 
-#include "core/device.hpp"
 #include "core/option_mentions.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
@@ -18,6 +17,7 @@
 #include "io/output/geojson_writer.hpp"
 #include "io/output/parquet_writer.hpp"
 #include "report/sections.hpp"
+#include "runtime/device.hpp"
 
 namespace cityties::cli {
 namespace {
