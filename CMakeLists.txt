@@ -44,8 +44,10 @@ target_compile_options(cityties_internal INTERFACE
 
 add_subdirectory(kernels)
 add_subdirectory(src)
+add_subdirectory(src/analysis)
 if(CITYTIES_BUILD_COMMAND)
   add_subdirectory(src/report)
+  add_subdirectory(src/commands)
   add_subdirectory(tools)
 endif()
 include(cmake/install.cmake)

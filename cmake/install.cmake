@@ -2,9 +2,15 @@
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cityties)
 
-set_property(TARGET cityties_engine PROPERTY EXPORT_NAME engine)
-set_property(TARGET cityties_io PROPERTY EXPORT_NAME io)
-install(TARGETS cityties_engine cityties_io EXPORT citytiesTargets
+set(libraries engine io analysis)
+if(CITYTIES_BUILD_COMMAND)
+  list(APPEND libraries report)
+endif()
+foreach(library ${libraries})
+  set_property(TARGET cityties_${library} PROPERTY EXPORT_NAME ${library})
+endforeach()
+list(TRANSFORM libraries PREPEND cityties_)
+install(TARGETS ${libraries} EXPORT citytiesTargets
   COMPONENT development INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/cityties TYPE INCLUDE COMPONENT development)
 install(EXPORT citytiesTargets NAMESPACE cityties:: DESTINATION ${package_folder} COMPONENT development)

@@ -55,8 +55,15 @@ add_test(NAME engine_without_cuda COMMAND no_gpu_tests --gtest_brief=1 --gtest_f
 
 add_subdirectory(simt)
 
+add_executable(analysis_tests analysis/city_test.cpp report/report_test.cpp)
+target_link_libraries(analysis_tests PRIVATE cityties_test_settings cityties::report)
+target_compile_options(analysis_tests PRIVATE -O1)
+add_test(NAME analysis COMMAND analysis_tests --gtest_brief=1)
+
+include(manual_examples.cmake)
+
 add_executable(install_job install/job.cpp)
-target_link_libraries(install_job PRIVATE cityties::io)
+target_link_libraries(install_job PRIVATE cityties::report)
 add_test(NAME outside_program COMMAND install_job)
 
 # fuzzer.cpp is linked here only so that it is always compiled and linted.

@@ -1,39 +1,12 @@
 find_package(CLI11 CONFIG REQUIRED)
 
-# The commands, which the program and the Python module both run.
-add_library(cityties_commands STATIC
-  cli/arguments.cpp
-  cli/city.cpp
-  cli/city_options.cpp
-  cli/cli11.cpp
-  cli/communities_command.cpp
-  cli/compare_command.cpp
-  cli/demo_city.cpp
-  cli/demo_command.cpp
-  cli/embed_command.cpp
-  cli/fit_command.cpp
-  cli/locate_command.cpp
-  cli/matrix_command.cpp
-  cli/network_options.cpp
-  cli/polycentricity_command.cpp
-  cli/progress.cpp
-  cli/run.cpp
-  cli/simulate_command.cpp
-  cli/spread_command.cpp
-  cli/study.cpp
-  cli/tie_options.cpp
-  cli/ties_command.cpp)
-target_include_directories(cityties_commands PUBLIC .)
-target_link_libraries(cityties_commands
-  PUBLIC cityties_internal cityties_report fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11)
-target_compile_definitions(cityties_commands PRIVATE CLI11_COMPILE)
-# Nothing here is hot, and CLI11 and the JSON library take long to optimise.
-target_compile_options(cityties_commands PRIVATE -O1)
-
-add_executable(command cli/cluster.cpp cli/main.cpp)
+add_executable(command cli/cli11.cpp cli/cluster.cpp cli/command_line.cpp cli/main.cpp)
 set_target_properties(command PROPERTIES OUTPUT_NAME cityties)
-target_link_libraries(command PRIVATE cityties_commands ${CMAKE_DL_LIBS})
+target_include_directories(command PRIVATE .)
+target_link_libraries(command PRIVATE cityties_commands CLI11::CLI11 ${CMAKE_DL_LIBS})
+target_compile_definitions(command PRIVATE CLI11_COMPILE)
+# Nothing here is hot, and CLI11 takes long to optimise.
+target_compile_options(command PRIVATE -O1)
 install(TARGETS command COMPONENT runtime)
 
 if(CITYTIES_BUILD_PYTHON)

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -30,6 +31,8 @@ struct Array {
   bool column_major = false;
   /// Keeps the values alive.
   std::shared_ptr<const void> owner{};
+  /// What a value of 1 stands for, if the array is of times and says so itself.
+  std::optional<Duration> unit{};
 };
 
 struct MemoryTable {

@@ -23,7 +23,7 @@ Function* load(const char* name) {
   void* function = library != nullptr ? dlsym(library, name) : nullptr;
   if (function == nullptr) {
     throw DeviceError(std::string("cuBLAS cannot be loaded: ") + dlerror() +
-                      ". Put its folder on LD_LIBRARY_PATH, or use --device cpu.");
+                      ". Put its folder on LD_LIBRARY_PATH, or use `device=cpu`.");
   }
   return reinterpret_cast<Function*>(function);
 }
@@ -39,7 +39,7 @@ constexpr double zero = 0;
 void check_blas(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) {
     throw DeviceError("cuBLAS failed with status " + std::to_string(status) +
-                      ". --device cpu gives the same answers without it.");
+                      ". `device=cpu` gives the same answers without it.");
   }
 }
 

@@ -41,7 +41,7 @@ void select_gpu(int turn) {
 void check(cudaError_t status) {
   if (status != cudaSuccess) {
     throw DeviceError(std::string("The GPU failed: ") + cudaGetErrorString(status) +
-                      ". --device cpu gives the same answers without it.");
+                      ". `device=cpu` gives the same answers without it.");
   }
 }
 

@@ -265,7 +265,7 @@ class DeviceWalker final : public Walker {
                     stream_);
     if (job_.keep_network && replicates_.begin == 0) {
       if (result.ties.totals[0] > network_.size()) {
-        throw DeviceError("The network has more ties than there was room for. Use --device cpu.");
+        throw DeviceError("The network has more ties than there was room for. Use `device=cpu`.");
       }
       result.network.resize(result.ties.totals[0]);
       network_.download(result.network, stream_);

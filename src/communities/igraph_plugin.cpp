@@ -21,7 +21,7 @@ void check(igraph_error_t status) {
   }
   if (status != IGRAPH_SUCCESS) {
     throw std::runtime_error(std::string("igraph failed: ") + igraph_strerror(status) +
-                             ". Try another --method.");
+                             ". Try another `method`.");
   }
 }
 

@@ -15,9 +15,6 @@ inline constexpr std::array<std::pair<std::string_view, Doubt>, 5> doubt_names{
      {"one-way", Doubt::one_way},
      {"times", Doubt::times}}};
 
-/// Returns the kind of doubt that has the given name.
-Doubt parse_doubt(std::string_view name);
-
 /// Reports input that is most likely a mistake. It is refused, with the remedy and the way to
 /// insist, unless the context accepts this kind of doubt, in which case it draws a warning. Both
 /// texts must be whole sentences.

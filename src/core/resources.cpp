@@ -53,7 +53,7 @@ void require_memory(const Context& context, double bytes, std::string_view what)
   if (bytes > limit) {
     refuse("{} needs about {} of memory, but the limit is {}. {} or make the job smaller.", what,
            format_bytes(bytes), format_bytes(limit),
-           context.memory_bytes > 0 ? "Raise --memory"
+           context.memory_bytes > 0 ? "Raise `memory`"
                                     : "Use a larger machine, container or allocation,");
   }
 }

@@ -23,7 +23,7 @@ std::size_t rounded_up(std::size_t bytes, std::size_t step) {
 void require(int error) {
   if (error != 0) {
     throw std::system_error(error, std::generic_category(),
-                            "The times pass --memory, and cannot be kept in TMPDIR or /var/tmp");
+                            "The times pass `memory`, and cannot be kept in TMPDIR or /var/tmp");
   }
 }
 

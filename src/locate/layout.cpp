@@ -84,7 +84,7 @@ PlaceLayout lay_out_places(const Context& context, const Visitors& visitors, std
   const std::vector<double> users = collect(visitors.of_place, &std::vector<std::uint32_t>::size);
   if (places < min_laid_out_places || places > max_laid_out_places ||
       std::ranges::count(users, 0) > 0) {
-    refuse("A layout takes {} to {} places, all visited, and there are {}. Add --sites-only.",
+    refuse("A layout takes {} to {} places, all visited, and there are {}. Add `sites_only`.",
            min_laid_out_places, max_laid_out_places, places);
   }
   require_memory(context, 1e4 * places, "Laying out the places");

@@ -162,7 +162,7 @@ ExactCover search_within(const Context& context, Duration limit, const CoverSolv
     }
     if (!child.is_running() && !result.is_finished()) {
       throw std::runtime_error(
-          "HiGHS failed, or ran out of memory. Without --exact, the greedy choice is given.");
+          "HiGHS failed, or ran out of memory. Without `exact`, the greedy choice is given.");
     }
   }
   return result.read();

@@ -193,8 +193,8 @@ FlowNetwork flow_network(const Context& context, std::size_t nodes, std::span<co
     refuse("Only {} nodes have a link of {} or more, and a locality takes {}. {}",
            network.nodes.size(), network.min_flow, locality_neighbours + 1,
            nodes > locality_neighbours
-               ? fmt::format("Lower --min-flow; the largest link is {}.", largest)
-               : "Give a larger network, or its distances with --distances.");
+               ? fmt::format("Lower `min_flow`; the largest link is {}.", largest)
+               : "Give a larger network, or its distances with `distances`.");
   }
 
   const Exponents exponents = settle_exponents(context, terms);

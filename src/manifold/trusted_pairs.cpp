@@ -107,7 +107,7 @@ std::vector<WeightedPair> trusted_pairs(const Context& context, const graph::Gra
   parallel_for(thread_count(context), local.size(), [&](std::size_t source, std::size_t thread) {
     found[source] = finders[thread].pairs_from(source);
     count += found[source].size();
-    require_memory(context, 400.0 * count, "Embedding with so large a --tau");
+    require_memory(context, 400.0 * count, "Embedding with so large a `tau`");
   });
   std::vector<WeightedPair> pairs;
   for (const std::vector<WeightedPair>& some : found) {

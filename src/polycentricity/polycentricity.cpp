@@ -93,7 +93,7 @@ Polycentricity measure_polycentricity(const Context& context, const Hops& hops,
   if (main.rows.size() < 3) {
     refuse(
         "Journeys end at only {} other stations that are connected to the nucleus, and a "
-        "regression takes 3. Check --nucleus and the links.",
+        "regression takes 3. Check `nucleus` and the links.",
         main.rows.size());
   }
 

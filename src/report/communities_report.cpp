@@ -133,7 +133,7 @@ std::vector<Row> growth_rows(const Growth& growth) {
   return rows;
 }
 
-Page communities_report(const CommunityStudy& study) {
+Page communities_report(const CommunityStudy& study, const Growth& growth) {
   Page page("Cities compared by their communities", "The giant component of each social network");
   if (!study.cities.empty()) {
     const std::vector<Row> cities = city_rows(study);
@@ -152,7 +152,7 @@ Page communities_report(const CommunityStudy& study) {
     add_for_cities(page, study,
                    [&](std::size_t city) { return splitting_chart(study.cities[city]); });
   }
-  add_growth(page, study.growth);
+  add_growth(page, growth);
   page.heading("Method");
   page.paragraph(
       "As in “Comparison of social structures within cities of very different sizes”. Each "

@@ -7,22 +7,18 @@
 #include "report/format.hpp"
 #include "report/reports.hpp"
 #include "report/sections.hpp"
-#include "report/tie_sheets.hpp"
 
 namespace cityties::report {
 namespace {
+
+using analysis::Impact;
 
 /// The scenario's name in headings, where there are several.
 std::string heading_for(const Study& study, const Outcome& scenario, const std::string& text) {
   return study.scenarios.size() > 1 ? fmt::format("{}: {}", scenario.name, text) : text;
 }
 
-double reach_percent(const DataTable& sheet, const std::string& measure, std::size_t row = 0) {
-  return percent_change(sheet.numbers("base_" + measure)[row],
-                        sheet.numbers("scenario_" + measure)[row]);
-}
-
-std::string headline(const Study& study, const Outcome& scenario, const DataTable& all) {
+std::string headline(const Study& study, const Outcome& scenario, const Impact& all) {
   const std::string budget = in_words(study.options.budgets[0]);
   const double change = scenario.ties.budgets[0].total - study.base.ties.budgets[0].total;
   if (change == 0) {
@@ -31,18 +27,18 @@ std::string headline(const Study& study, const Outcome& scenario, const DataTabl
         "are.",
         budget, scenario.name);
   }
-  const double people = all.numbers("scenario_population")[0];
+
   return fmt::format(
       "For people who will travel {}, “{}” {} {} expected face-to-face ties, a change of {}. {} of "
       "residents live where local connectivity rises, and {} where it falls.",
       budget, scenario.name, change > 0 ? "adds" : "takes away", in_words(std::abs(change)),
       signed_percent(scenario.change.budgets[0].percent),
-      share_percent(all.numbers("people_gaining_local")[0] / people),
-      share_percent(all.numbers("people_losing_local")[0] / people));
+      share_percent(all.local.gaining.people / all.population),
+      share_percent(all.local.losing.people / all.population));
 }
 
 void add_headlines(Page& page, const Study& study, const Outcome& scenario) {
-  const DataTable all = tie_sheet(study, Per::whole_study, 0, &scenario);
+  const Impact all = whole_impact(study, 0, scenario);
   const ScenarioTies& change = scenario.change;
   const std::string within = " within " + in_words(study.options.budgets[0]);
   page.lead(headline(study, scenario, all));
@@ -57,10 +53,10 @@ void add_headlines(Page& page, const Study& study, const Outcome& scenario) {
                      fmt::format("ties on average over budgets from {} to {}",
                                  in_words(study.prior->first), in_words(study.prior->last))});
   }
-  tiles.push_back({signed_percent(reach_percent(all, "reachable")),
+  tiles.push_back({signed_percent(all.reachable.percent()),
                    "people in reach of the average resident" + within});
-  if (!scenario.accessible.empty()) {
-    tiles.push_back({signed_percent(reach_percent(all, "accessible")),
+  if (all.accessible) {
+    tiles.push_back({signed_percent(all.accessible->percent()),
                      study.zones.opportunities_name + " in reach" + within});
   }
   page.tiles(tiles);
@@ -98,14 +94,13 @@ void add_curves(Page& page, const Study& study) {
                                .colour = series.colour});
     }
     for (std::size_t budget = 0; budget < study.options.budgets.size(); ++budget) {
-      const DataTable all = tie_sheet(study, Per::whole_study, budget, &scenario);
+      const Impact all = whole_impact(study, budget, scenario);
       rows.push_back({heading_for(study, scenario, in_words(study.options.budgets[budget])),
                       grouped(study.base.ties.budgets[budget].total),
                       grouped(scenario.ties.budgets[budget].total),
                       signed_percent(scenario.change.budgets[budget].percent),
-                      grouped(all.numbers("base_reachable")[0]),
-                      grouped(all.numbers("scenario_reachable")[0]),
-                      signed_percent(reach_percent(all, "reachable"))});
+                      grouped(all.reachable.base), grouped(all.reachable.scenario),
+                      signed_percent(all.reachable.percent())});
     }
   }
   page.heading("The effect depends on how long people will travel");
@@ -153,7 +148,7 @@ void add_maps(Page& page, const Study& study, const Outcome& scenario) {
 
 void add_groups(Page& page, const Study& study, const Outcome& scenario) {
   const Labels& groups = study.zones.groups;
-  const DataTable sheet = tie_sheet(study, Per::group, 0, &scenario);
+  const DataTable table = tie_table(study, Per::group, 0, &scenario);
   Row header{groups.column,        "People",
              "Outgoing ties",      "Incoming ties",
              "Local connectivity", "Residents who gain",
@@ -162,18 +157,18 @@ void add_groups(Page& page, const Study& study, const Outcome& scenario) {
     header.push_back(study.zones.opportunities_name + " in reach");
   }
   std::vector<Row> rows;
-  for (std::size_t row = 0; row < sheet.rows(); ++row) {
-    const double people = sheet.numbers("scenario_population")[row];
+  for (const Impact& impact : impacts(study, Per::group, 0, scenario)) {
+    const std::size_t row = rows.size();
+    const double people = impact.population;
     const auto change = [&](const std::string& measure) {
-      return signed_percent(sheet.numbers(measure + "_per_person_change_percent")[row]);
+      return signed_percent(table.numbers(measure + "_per_person_change_percent")[row]);
     };
     rows.push_back({groups.names[row], grouped(people), change("outgoing"), change("incoming"),
-                    change("local"),
-                    share_percent(sheet.numbers("people_gaining_local")[row] / people),
-                    share_percent(sheet.numbers("people_losing_local")[row] / people),
-                    signed_percent(reach_percent(sheet, "reachable", row))});
-    if (!scenario.accessible.empty()) {
-      rows.back().push_back(signed_percent(reach_percent(sheet, "accessible", row)));
+                    change("local"), share_percent(impact.local.gaining.people / people),
+                    share_percent(impact.local.losing.people / people),
+                    signed_percent(impact.reachable.percent())});
+    if (impact.accessible) {
+      rows.back().push_back(signed_percent(impact.accessible->percent()));
     }
   }
   page.heading(heading_for(study, scenario, "Winners and losers by " + groups.column));

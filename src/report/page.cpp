@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "report/assets.hpp"
 #include "report/figure_data.hpp"
@@ -36,6 +37,7 @@ Page::Page(std::string_view title, std::string_view subtitle) : title_(escaped(t
   element("h1", title);
   element("p", subtitle);
   body_ += "</header>\n";
+  copy_to_brief(0);
 }
 
 void Page::element(std::string_view tag, std::string_view text, std::string_view css_class) {
@@ -43,12 +45,23 @@ void Page::element(std::string_view tag, std::string_view text, std::string_view
   body_ += fmt::format("<{0}{1}>{2}</{0}>\n", tag, attribute, escaped(text));
 }
 
+void Page::copy_to_brief(std::size_t start) {
+  constexpr std::size_t most_bytes = 100'000;
+  if (brief_body_.size() + heading_.size() + body_.size() - start <= most_bytes) {
+    brief_body_.append(std::exchange(heading_, {})).append(body_, start);
+  }
+}
+
 void Page::heading(std::string_view text) {
+  const std::size_t start = body_.size();
   element("h2", text);
+  heading_ = body_.substr(start);
 }
 
 void Page::lead(std::string_view text) {
+  const std::size_t start = body_.size();
   element("p", text, "lead");
+  copy_to_brief(start);
 }
 
 void Page::paragraph(std::string_view text) {
@@ -72,6 +85,7 @@ void Page::list(std::span<const std::string> items) {
 }
 
 void Page::tiles(std::span<const Tile> tiles) {
+  const std::size_t start = body_.size();
   body_ += "<div class=\"tiles\">\n";
   for (const Tile& tile : tiles) {
     body_ += "<div>";
@@ -80,10 +94,12 @@ void Page::tiles(std::span<const Tile> tiles) {
     body_ += "</div>\n";
   }
   body_ += "</div>\n";
+  copy_to_brief(start);
 }
 
 void Page::table(const Row& header, std::span<const Row> rows) {
   constexpr std::size_t most_rows = 500;
+  const std::size_t start = body_.size();
   const auto add_row = [&](std::string_view tag, const Row& cells) {
     body_ += "<tr>";
     for (const std::string& cell : cells) {
@@ -102,6 +118,7 @@ void Page::table(const Row& header, std::span<const Row> rows) {
     caption(fmt::format("The first {} of {} rows; the CSV files hold them all.", most_rows,
                         rows.size()));
   }
+  copy_to_brief(start);
 }
 
 void Page::charts(std::span<const Chart> charts) {
@@ -116,10 +133,10 @@ void Page::maps(const MapGroup& group) {
   body_ += data_block("maps", to_json(group));
 }
 
-void Page::write(const std::function<void(std::string_view)>& take) const {
+std::string Page::start_of_page() const {
   // The policy forbids every request, so the page cannot come to depend on a network or leak to
   // one.
-  take(fmt::format(R"(<!DOCTYPE html>
+  return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -132,7 +149,17 @@ void Page::write(const std::function<void(std::string_view)>& take) const {
 <body>
 <main>
 )",
-                   title_, style_sheet()));
+                     title_, style_sheet());
+}
+
+std::string Page::brief() const {
+  return start_of_page() + brief_body_ +
+         "<p class=\"caption\">The full report has the figures, the maps and the "
+         "method.</p>\n</main>\n</body>\n</html>\n";
+}
+
+void Page::write(const std::function<void(std::string_view)>& take) const {
+  take(start_of_page());
   take(body_);
   take("</main>\n");
   for (const std::string_view script : scripts()) {

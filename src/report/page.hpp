@@ -45,11 +45,21 @@ class Page {
   /// Hands over the HTML, a piece at a time.
   void write(const std::function<void(std::string_view)>& take) const;
 
+  /// The page's headlines, and its tables  with their headings, for as long as they fit
+  /// in about 100 kB. It has no figures, and so needs no scripts.
+  [[nodiscard]] std::string brief() const;
+
  private:
+  /// Copies the body from that position on to the brief page, if there is room.
+  void copy_to_brief(std::size_t start);
+  [[nodiscard]] std::string start_of_page() const;
   void element(std::string_view tag, std::string_view text, std::string_view css_class = {});
 
   std::string title_;
   std::string body_;
+  std::string brief_body_;
+  /// The latest heading, until something under it brings it into the brief page.
+  std::string heading_;
 };
 
 }  // namespace cityties::report

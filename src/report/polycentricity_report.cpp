@@ -121,16 +121,6 @@ Chart trend_chart(const PolycentricityStudy& study, const PolycentricityFit& fit
 
 }  // namespace
 
-std::string component_name(std::size_t component, std::size_t components) {
-  if (components == 1) {
-    return "mean";
-  }
-  if (component == 0 || component + 1 == components) {
-    return component == 0 ? "proximal" : "distal";
-  }
-  return components == 3 ? "medial" : fmt::format("medial {}", component);
-}
-
 std::vector<Row> regression_rows(const Polycentricity& result) {
   std::vector<Row> rows{
       {"Component", "Intercept", "Error", "Slope", "Error", "Bootstrap 95%", "R", "p"}};

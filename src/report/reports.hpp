@@ -1,11 +1,11 @@
 #pragma once
 
+#include "cityties/analysis/study.hpp"
 #include "report/page.hpp"
-#include "report/study.hpp"
 
 namespace cityties::report {
 
-Page ties_report(const Study& study);
-Page comparison_report(const Study& study);
+Page ties_report(const analysis::Study& study);
+Page comparison_report(const analysis::Study& study);
 
 }  // namespace cityties::report

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "report/format.hpp"
-#include "report/tie_sheets.hpp"
 
 namespace cityties::report {
 
@@ -17,7 +16,9 @@ void add_provenance(Page& page, const Provenance& provenance) {
     page.paragraph("Warning: " + warning);
   }
   page.list(provenance.notes);
-  page.code(provenance.command_line);
+  if (!provenance.call.empty()) {
+    page.code(provenance.call);
+  }
   page.caption(fmt::format("Made with cityties {}. Figures are drawn with plotly.js.", version()));
 }
 
@@ -54,9 +55,9 @@ std::vector<MapPanel> map_panels(const Study& study, std::span<const MappedColum
     panels.push_back({.title = column.title});
   }
   for (std::size_t budget = 0; budget < mapped_budgets(study).size(); ++budget) {
-    const DataTable sheet = tie_sheet(study, Per::zone, budget, scenario);
+    const DataTable table = tie_table(study, Per::zone, budget, scenario);
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      const std::vector<double>& numbers = sheet.numbers(columns[i].name);
+      const std::vector<double>& numbers = table.numbers(columns[i].name);
       std::vector<double>& values = panels[i].values.emplace_back(study.zones.ids.size(), NAN);
       for (std::size_t row = 0; row < zones.size(); ++row) {
         values[zones[row]] = study.base.population[zones[row]] > 0 ? numbers[row] : NAN;

@@ -5,10 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "cityties/report.hpp"
 #include "report/page.hpp"
-#include "report/study.hpp"
 
 namespace cityties::report {
+
+using analysis::Outcome;
+using analysis::Per;
+using analysis::Study;
 
 /// Ends a report with how it was made.
 void add_provenance(Page& page, const Provenance& provenance);
@@ -24,7 +28,7 @@ struct MappedColumn {
   std::string name;
 };
 
-/// Columns of each mapped budget's zone sheet, with NaN for zones that have no row or no people.
+/// Columns of each mapped budget's zone table, with NaN for zones that have no row or no people.
 std::vector<MapPanel> map_panels(const Study& study, std::span<const MappedColumn> columns,
                                  const Outcome* scenario = nullptr);
 

@@ -7,13 +7,12 @@
 #include "report/format.hpp"
 #include "report/reports.hpp"
 #include "report/sections.hpp"
-#include "report/tie_sheets.hpp"
 
 namespace cityties::report {
 namespace {
 
 void add_headlines(Page& page, const Study& study) {
-  const DataTable all = tie_sheet(study, Per::whole_study, 0);
+  const DataTable all = tie_table(study, Per::whole_study, 0);
   const double total = study.base.ties.budgets[0].total;
   const double each = total / study.base.ties.population;
   const double reachable = all.numbers("reachable")[0];
@@ -32,22 +31,22 @@ void add_headlines(Page& page, const Study& study) {
   page.tiles(tiles);
 }
 
-/// A row for each row of a sheet of groups.
+/// A row for each row of a table of groups.
 void add_results(Page& page, const Study& study, const std::string& first_heading,
-                 const std::vector<std::string>& names, const DataTable& sheet) {
+                 const std::vector<std::string>& names, const DataTable& table) {
   Row header{first_heading, "People", "Outgoing ties per person", "Incoming ties per person",
              "People in reach"};
-  if (sheet.find("accessible") != nullptr) {
+  if (table.find("accessible") != nullptr) {
     header.push_back(study.zones.opportunities_name + " in reach");
   }
   std::vector<Row> rows;
-  for (std::size_t row = 0; row < sheet.rows(); ++row) {
+  for (std::size_t row = 0; row < table.rows(); ++row) {
     const auto cell = [&](const char* column, int decimals) {
-      return grouped(sheet.numbers(column)[row], decimals);
+      return grouped(table.numbers(column)[row], decimals);
     };
     rows.push_back({names[row], cell("population", 0), cell("outgoing_per_person", 2),
                     cell("incoming_per_person", 2), cell("reachable", 0)});
-    if (sheet.find("accessible") != nullptr) {
+    if (table.find("accessible") != nullptr) {
       rows.back().push_back(cell("accessible", 0));
     }
   }
@@ -66,7 +65,7 @@ void add_budgets(Page& page, const Study& study) {
     for (const Duration budget : study.options.budgets) {
       names.push_back(in_words(budget));
     }
-    add_results(page, study, "Budget", names, all_tie_sheets(study, Per::whole_study));
+    add_results(page, study, "Budget", names, all_tie_tables(study, Per::whole_study));
   }
 }
 
@@ -142,7 +141,7 @@ Page ties_report(const Study& study) {
     page.heading(fmt::format("By {}, within {}", study.zones.groups.column,
                              in_words(study.options.budgets[0])));
     add_results(page, study, study.zones.groups.column, study.zones.groups.names,
-                tie_sheet(study, Per::group, 0));
+                tie_table(study, Per::group, 0));
   }
   if (study.zones.cities.names.size() > 1) {
     add_cities(page, study);

@@ -16,7 +16,7 @@ void require_agreement(const DeviceChoice::Agrees& agrees) {
   if (!agrees()) {
     throw DeviceError(
         "A check on the CPU disagrees with the device that ran the job, so no result is given. Use "
-        "--device cpu, and please report this with the card's name and driver version.");
+        "`device` cpu, and please report this with the card's name and driver version.");
   }
 }
 
@@ -42,7 +42,7 @@ std::string why_no_gpu() {
 
 void require_gpu(const Context& context) {
   if (const std::string reason = why_no_gpu(); !reason.empty()) {
-    refuse("A GPU was asked for, but {}. Use --device cpu or auto: the answers are the same.",
+    refuse("A GPU was asked for, but {}. Use `device=cpu` or auto: the answers are the same.",
            reason);
   }
   if (context.cluster != nullptr) {

@@ -74,8 +74,8 @@ std::vector<double> take_steps(const Context& context, Majorizer& majorizer,
     }
   }
   if (!options.steps) {
-    warn(context, fmt::format("The stress was still falling after {} steps. Give --steps to go on "
-                              "for longer, or a larger --tolerance.",
+    warn(context, fmt::format("The stress was still falling after {} steps. Give `steps` to go on "
+                              "for longer, or a larger `tolerance`.",
                               limit));
   }
   return stresses;

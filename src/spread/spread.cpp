@@ -177,7 +177,7 @@ SpreadFit fit_spread(const Context& context, const Outbreak& outbreak) {
     refuse("Every node but the origin has the same number of cases, so there is no spread to fit.");
   }
   if (std::ranges::max(pick(outbreak.flows, others)) == 0) {
-    refuse("No flow joins the origin to another node. Check --origin.");
+    refuse("No flow joins the origin to another node. Check `origin`.");
   }
 
   SpreadFit spread;
@@ -213,7 +213,7 @@ SpreadFit fit_spread(const Context& context, const Outbreak& outbreak) {
   if (std::isnan(spread.best.r2)) {
     refuse(
         "Some nodes are joined to the origin by neither flow nor adjacency. Remove them, or add "
-        "their neighbours to --adjacency.");
+        "their neighbours to `adjacency`.");
   }
   spread.manifold = test_isotropy(isomap.embed(spread.best), origin, outbreak.cases);
   return spread;

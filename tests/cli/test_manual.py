@@ -94,17 +94,24 @@ def test_commands_in_the_manual(run, page):
         assert run("bash", "-c", command)
 
 
-def test_programs_in_the_manual(run, cityties):
+def test_python_programs_in_the_manual(run):
     programs = [block for page in PAGES for block in blocks(page, "python")]
     assert programs
     start = "import pandas as pd\nzones = pd.read_csv('zones.csv')\n"
     start += "travel_times = pd.read_parquet('matrix.parquet')\n"
     run(sys.executable, "-c", start + "\n".join(programs))
-    for program in (block for page in PAGES for block in blocks(page, "cpp")):
-        source = cityties.write("example.cpp", program)
-        run(
-            "x86_64-conda-linux-gnu-g++", "-std=c++20", "-fsyntax-only", f"-I{ROOT}/include", source
-        )
+
+
+def test_cpp_programs_in_the_manual(run, cityties):
+    """The build makes a program of each example."""
+    assert sum(len(blocks(page, "cpp")) for page in PAGES) == 3
+    city, road, engine = (run(cityties.program.with_name(f"manual_example_{n}")) for n in (1, 2, 3))
+    expected = cityties.total("--zones zones.csv --times matrix.parquet --budget 1h")
+    assert float(city.split()[0]) == float(engine) == pytest.approx(expected, rel=1e-5)
+    assert (cityties.folder / "bus-plan/groups.csv").exists()
+    np.save(cityties.folder / "road.npy", 2 * np.abs(np.subtract(*np.indices((COUNT, COUNT)))))
+    expected = cityties.total("--zones zones.csv --times road.npy --time-unit min --budget 1h")
+    assert float(road) == pytest.approx(expected, rel=1e-5)
 
 
 def test_examples_in_the_help(run):

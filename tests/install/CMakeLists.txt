@@ -4,6 +4,7 @@ project(job LANGUAGES CXX)
 
 if(CITYTIES_URL)
   include(FetchContent)
+  set(CITYTIES_BUILD_COMMAND ON)
   FetchContent_Declare(cityties GIT_REPOSITORY ${CITYTIES_URL} GIT_TAG HEAD)
   FetchContent_MakeAvailable(cityties)
 else()
@@ -11,4 +12,4 @@ else()
 endif()
 
 add_executable(job job.cpp)
-target_link_libraries(job PRIVATE cityties::io)
+target_link_libraries(job PRIVATE cityties::report)

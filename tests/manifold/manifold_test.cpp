@@ -69,7 +69,7 @@ TEST(FlowNetwork, OfAnEvenRingHasEveryLinkAtTheFloor) {
   }
   EXPECT_EQ(flow_network(context, 8, flows).link_count, 8U);
   EXPECT_TRUE(is_refused([&] { return flow_network(context, 8, flows, {.min_flow = 5}); },
-                         "Lower --min-flow"));
+                         "Lower `min_flow`"));
   flows[1].amount = -1;
   EXPECT_TRUE(is_refused([&] { return flow_network(context, 8, flows); }, "a flow of -1"));
 }

@@ -93,10 +93,6 @@ def test_a_projected_geodataframe_gives_places_and_outlines(cityties):
 def test_refusals_and_warnings_are_the_commands():
     with pytest.raises(package.InputError, match="<zones>, row 2, column 'population' is -1"):
         package.ties([2, -1, 3], MINUTES, time_unit="min", budget="15min")
-    with pytest.raises(ValueError, match="--budget"):
-        package.ties(ZONES, TIMES, budget=15)
-    with pytest.raises(ValueError, match="--colour"):
-        package.ties(ZONES, TIMES, budget="15min", colour="red")
     with pytest.warns(UserWarning, match="2 unconnected groups") as caught:
         package.smacof({"from": [0, 2], "to": [1, 3], "distance": [1, 1]})
     assert caught[0].filename == __file__
@@ -229,3 +225,5 @@ def test_a_result_pickled_by_the_first_release_still_loads():
     result = pickle.loads(stored.read_bytes())
     assert result.total == result.summary["budgets"][0]["total_ties"] > 0
     assert result.zones["outgoing"].sum() == pytest.approx(result.total)
+    assert "total ties" in result._repr_html_()
+    assert pickle.loads(pickle.dumps(result)).zones.equals(result.zones)

@@ -7,11 +7,15 @@ from functools import partial
 import cityties
 import numpy as np
 from cityties import _core
-from cityties._inputs import Call
+from cityties._calls import Call
 
 
 def least_seconds(action: Callable[[], object]) -> float:
     return min(timeit.repeat(action, number=1, repeat=15))
+
+
+def run_prepared(call: Call) -> None:
+    _core.Job("ties", None).run(call.settings.values, [], "", False)
 
 
 def main() -> None:
@@ -22,9 +26,9 @@ def main() -> None:
         call = partial(cityties.ties, people, minutes, time_unit="min", budget="1h", device="cpu")
         whole = least_seconds(call)
 
-        prepared = Call("ties")
-        prepared.add([("zones", people), ("times", minutes), *call.keywords.items()])
-        inner = least_seconds(partial(_core.run, prepared.words, prepared.inputs, False))
+        prepared = Call("ties", None)
+        prepared.add({"zones": people, "times": minutes, **call.keywords})
+        inner = least_seconds(partial(run_prepared, prepared))
         print(f"ties on {zones} zones: {1e3 * whole:.2f} ms, of which {1e3 * inner:.2f} ms in C++")
 
 

@@ -24,10 +24,10 @@ bool launched_with_others() {
 }
 
 /// Of all that decides a job's results and where they go. Processes may differ in their resources.
-std::uint64_t fingerprint_of(const Arguments& arguments) {
+std::uint64_t fingerprint_of(const CommandLine& line) {
   constexpr std::array resources{"--device", "--threads", "--memory"};
   Fingerprint job;
-  const std::vector<std::string>& words = arguments.common.words;
+  const std::vector<std::string>& words = line.words;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::size_t equals = words[i].find('=');
     if (std::ranges::count(resources, words[i].substr(0, equals)) == 0) {
@@ -38,8 +38,7 @@ std::uint64_t fingerprint_of(const Arguments& arguments) {
   }
   // Counts compare what they have read, so each machine may have its own copy. Other commands run
   // on the first process alone, so the same paths must be the same files.
-  if (!std::holds_alternative<TiesArguments>(arguments.command) &&
-      !std::holds_alternative<CompareArguments>(arguments.command)) {
+  if (!line.job->command.is_shared) {
     job.add_all(std::filesystem::current_path().native());
   }
   return job.value();
@@ -59,8 +58,8 @@ void require_same_job(Cluster& cluster, std::uint64_t job) {
 
 }  // namespace
 
-std::unique_ptr<Cluster> join_cluster(const Arguments& arguments) {
-  if (arguments.common.alone || !launched_with_others()) {
+std::unique_ptr<Cluster> join_cluster(const CommandLine& line) {
+  if (line.alone || !launched_with_others()) {
     return nullptr;
   }
   const std::filesystem::path module =
@@ -80,7 +79,7 @@ std::unique_ptr<Cluster> join_cluster(const Arguments& arguments) {
         "MPI that cityties was built with, or srun --mpi=pmix; or add --alone if each has a job of "
         "its own.");
   }
-  require_same_job(*cluster, fingerprint_of(arguments));
+  require_same_job(*cluster, fingerprint_of(line));
   return cluster;
 }
 

@@ -1,14 +1,17 @@
+#include <fmt/ranges.h>
+
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <new>
+#include <system_error>
 
 #include "cityties/error.hpp"
-#include "cli/arguments.hpp"
 #include "cli/cluster.hpp"
-#include "cli/commands.hpp"
-#include "cli/run.hpp"
+#include "cli/command_line.hpp"
+#include "commands/progress.hpp"
 #include "io/output/output_folder.hpp"
 
 namespace {
@@ -34,6 +37,29 @@ void handle_signals() {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }
 
+void run(const cityties::cli::CommandLine& line) {
+  using namespace cityties;
+  const auto cluster = cli::join_cluster(line);
+  commands::ProgressMeter meter;
+  const auto say = [&](std::string_view text) {
+    meter.clear();
+    fmt::print(stderr, "{}\n", text);
+  };
+  const commands::Answer answer = line.job->run(
+      line.settings,
+      {.spell = cli::spell_flag,
+       .say = say,
+       .progress = [&](std::string_view task, double done) { meter.update(task, done); },
+       .cluster = cluster.get(),
+       .words = line.words,
+       .call = fmt::format("cityties {}", fmt::join(line.words, " "))});
+  meter.clear();
+  fmt::print("{}", line.prints_json ? answer.summary : answer.text);
+  if (std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "The summary cannot be printed");
+  }
+}
+
 int complain(const char* message, int status) {
   static_cast<void>(std::fprintf(stderr, "cityties: %s\n", message));
   return status;
@@ -46,15 +72,12 @@ int main(int argc, char** argv) {
   // igraph brings in OpenBLAS, whose idle threads would spin on the cores that ours need.
   setenv("OPENBLAS_NUM_THREADS", "1", /*replace=*/0);
   try {
-    if (auto arguments = cityties::cli::parse_arguments({argv + 1, argv + argc})) {
-      const auto cluster = cityties::cli::join_cluster(*arguments);
-      arguments->common.context.cluster = cluster.get();
-      std::visit([&](const auto& command) { run_command(arguments->common, command); },
-                 arguments->command);
+    if (const auto line = cityties::cli::parse_command_line({argv + 1, argv + argc})) {
+      run(*line);
     }
     return 0;
   } catch (const cityties::InputError& error) {
-    return complain(cityties::cli::as_flags(error.what()).c_str(), bad_input);
+    return complain(error.what(), bad_input);
   } catch (const std::bad_alloc&) {
     return complain("Memory ran out. Set --memory to what is free, or use fewer threads.", failed);
   } catch (const std::exception& error) {

@@ -135,9 +135,13 @@ class TimesReader {
              input_.string(), array.rows, array.columns, zones_.file.string(),
              zones_.file_ids.size());
     }
+    if (array.unit && options_.columns.unit && options_.columns.unit != array.unit) {
+      unused.add(options_.columns.unit_option,
+                 input_.string() + " holds durations, which have their own unit.");
+    }
     MatrixView matrix{.values = array.values,
                       .zones = array.rows,
-                      .unit = require_unit(options_.columns.unit),
+                      .unit = require_unit(array.unit ? array.unit : options_.columns.unit),
                       .column_major = array.column_major,
                       .unreachable = options_.unreachable,
                       .owner = array.owner};

@@ -141,8 +141,8 @@ RailScale rail_scale(const TimeScale& base) {
   const std::int64_t ticks_per_second = second * base.steps_per_unit / common;
   if (ticks_per_second > 1000 || base.largest * static_cast<double>(ticks_per_base) > 2e9) {
     refuse(
-        "Lines cannot be added to times that are this long or this finely divided. Name any "
-        "marker for no way with --unreachable, and give times no finer than milliseconds.");
+        "Lines cannot be added to times that are this long or this finely divided. Name any marker "
+        "for no way with `unreachable`, and give times no finer than milliseconds.");
   }
   scale.ticks_per_base = static_cast<std::uint32_t>(ticks_per_base);
   scale.ticks_per_second = static_cast<std::uint32_t>(ticks_per_second);
@@ -158,7 +158,7 @@ std::vector<std::uint32_t> used_stations(const RailLines& lines) {
   std::ranges::sort(used);
   used.erase(std::ranges::unique(used).begin(), used.end());
   if (used.size() > max_stations) {
-    refuse("The lines join {} stations, past the limit of {}. Give so large a system as --network.",
+    refuse("The lines join {} stations, past the limit of {}. Give so large a system as `network`.",
            used.size(), max_stations);
   }
   if (used.back() >= lines.stations.size()) {

@@ -172,7 +172,7 @@ TimeScale choose_scale(const cpu::TimeStatistics& statistics, Duration unit,
 void refuse_negative(std::uint32_t origin, std::uint32_t destination, double time) {
   throw PairError(origin, destination,
                   fmt::format("has the negative time {0}. If that means there is no way, add "
-                              "--unreachable={0}.",
+                              "`unreachable={0}`.",
                               time));
 }
 

@@ -72,7 +72,7 @@ TEST_P(StoredMatrix, CanStayOnTheGpu) {
   const City city = random_city({.zones = 37, .seed = 4});
   const TravelTimes times = times_of(context, city);
   if (!why_no_gpu().empty()) {
-    EXPECT_TRUE(is_refused([&] { return times.keep_on_gpu(context); }, "--device cpu"));
+    EXPECT_TRUE(is_refused([&] { return times.keep_on_gpu(context); }, "`device=cpu`"));
     return;
   }
   const TieOptions options{.budgets = {40min}};
@@ -82,7 +82,7 @@ TEST_P(StoredMatrix, CanStayOnTheGpu) {
 
 TEST(StoredMatrixOnCpu, TakesMarkersAndAMissingDiagonal) {
   MatrixView view = view_of(std::vector<int>{-1, 999'999, 4, 5, 2, -1, 7, 8, -1}, 3);
-  EXPECT_TRUE(is_refused([&] { return stored_matrix({}, view); }, "--unreachable=-1"));
+  EXPECT_TRUE(is_refused([&] { return stored_matrix({}, view); }, "`unreachable=-1`"));
   view.unreachable = {-1, 999'999};
   const StoredTimes stored = stored_matrix({}, view);
   EXPECT_EQ(minutes_of({}, stored.times),

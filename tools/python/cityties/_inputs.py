@@ -1,18 +1,16 @@
-"""Turns Python's values into the words of a command, and its tables and arrays into inputs."""
+"""Turns Python's values into a job's settings, and its tables and arrays into inputs."""
 
-import json
 import os
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from numbers import Real
 from typing import Any, Protocol
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from cityties import _core
+from cityties._tables import Coded, GivenTable
 
 
 class ArrowStream(Protocol):
@@ -29,11 +27,10 @@ class Tensor(Protocol):
 
 type Path = str | os.PathLike[str]
 type Table = Path | ArrowStream | Mapping[str, Any]
-type Duration = str | timedelta
-type Option = Table | Tensor | Duration | float | Sequence[Option] | None
+type Zones = Table | Tensor | Sequence[float]
+type Duration = str | timedelta | np.timedelta64
+type Id = str | int | date
 
-# These take their values as one word, parted as shown.
-JOINED = {"speed": ",", "origin_at": ",", "curve": ":", "hours": ":", "budget_prior": ":"}
 # What the values of a square data frame are, for each option that may be given one.
 PAIR_COLUMNS = {
     "times": "time",
@@ -43,6 +40,7 @@ PAIR_COLUMNS = {
     "journeys": "count",
 }
 KINDS = "Give a text, a number, a path, a table, or a square array of numbers."
+SECOND = np.timedelta64(1, "s")
 
 
 def on_host(array: Any) -> NDArray[Any]:
@@ -54,58 +52,31 @@ def on_host(array: Any) -> NDArray[Any]:
     return host if is_ready else host.astype(host.dtype.newbyteorder("="), order="C")
 
 
-def arrow_column(values: Any) -> Any:
-    try:
-        return pa.array(values)
-    except (pa.ArrowException, TypeError):  # as where numbers and text are mixed
-        return pa.array(list(map(str, values)), mask=np.asarray(values.isna()))
+def array_input(name: str, value: Any, is_kept: bool) -> _core.Input:
+    """An array that a city keeps is copied unless it is read-only, so that it cannot change."""
+    is_durations = isinstance(value, np.ndarray) and value.dtype.kind == "m"
+    array = on_host(value / SECOND if is_durations else value)
+    if array.ndim != 2 or array.dtype.kind not in "iuf":
+        raise _core.InputError(f"{name} is a {array.shape} array of {array.dtype}. {KINDS}")
+    if is_kept and array.flags.writeable and not is_durations:
+        array = array.copy()
+    return _core.array_input(name, array, is_durations)
 
 
-def pandas_columns(frame: Any, are_zones: bool) -> list[tuple[str, Any]]:
-    """A named index is a column like any other. One with no name gives ids to zones with none."""
-    geometry = getattr(frame, "active_geometry_name", None)
-    levels = [name for name in frame.index.names if name is not None and name not in frame]
-    named = [(name, frame.index.get_level_values(name)) for name in levels] + list(frame.items())
-    if are_zones and frame.index.names == [None]:
-        named.append(("frame_index", frame.index))
-    return [(str(name), arrow_column(values)) for name, values in named if name != geometry]
-
-
-def with_geometry(table: Any, shapes: Any) -> Any:
-    """As GeoArrow's WKB, which the library reads as it does a GIS file's geometry."""
-    settings = {"crs": shapes.crs.to_wkt()} if shapes.crs is not None else {}
-    metadata = {
-        "ARROW:extension:name": "geoarrow.wkb",
-        "ARROW:extension:metadata": json.dumps(settings),
-    }
-    field = pa.field(str(shapes.name), pa.large_binary(), metadata=metadata)
-    column = pa.array(shapes.to_wkb().to_numpy(), field.type, from_pandas=True)
-    return pa.table([*table.columns, column], schema=table.schema.append(field))
-
-
-def table_input(name: str, table: Any) -> _core.Input:
-    pandas = sys.modules.get("pandas")
-    if isinstance(table, Mapping):
-        table = pa.table(dict(table))
-    elif pandas is not None and isinstance(table, pandas.DataFrame):
-        frame = table
-        columns = pandas_columns(frame, "zones" in name or "geometry" in name)
-        table = pa.table([values for _, values in columns], [name for name, _ in columns])
-        if getattr(frame, "active_geometry_name", None) in frame:
-            table = with_geometry(table, frame.geometry)
-    return _core.table_input(name, table.__arrow_c_stream__())
-
-
-def as_word(name: str, value: Any) -> str:
+def as_text(name: str, value: Any) -> str:
+    if isinstance(value, np.timedelta64):
+        return f"{value / SECOND:f}s"
     if isinstance(value, timedelta):
-        return f"{value.total_seconds()}s"
+        return f"{value.total_seconds():f}s"
+    if isinstance(value, np.datetime64):
+        return str(value.astype("datetime64[D]"))
     if isinstance(value, date):
         return f"{value:%Y-%m-%d}"
-    if isinstance(value, Real):
+    if isinstance(value, Real) and not isinstance(value, bool):
         return str(value).removesuffix(".0")
     if isinstance(value, str | os.PathLike) and value != "":
         return str(os.fspath(value))
-    raise _core.InputError(f"{name} cannot be the {type(value).__name__} {value!r:.40}. {KINDS}")
+    raise _core.InputError(f"{name}= cannot be the {type(value).__name__} {value!r:.40}. {KINDS}")
 
 
 def is_table(value: Any) -> bool:
@@ -118,13 +89,31 @@ def is_square_frame(value: Any) -> bool:
     return hasattr(value, "loc") and shape == (len(value),) * 2 and set(value) == set(value.index)
 
 
+def ends_of(first: object, second: object) -> list[str]:
+    """Two axes are origin and destination, unless their names say that it is the other way round."""
+    is_reversed = _core.names_destination_first(str(first or ""), str(second or ""))
+    return ["destination", "origin"] if is_reversed else ["origin", "destination"]
+
+
 def populations_table(people: Any) -> dict[str, Any]:
     """Of a list, an array, a Series or a dictionary by id."""
     if isinstance(people, Mapping):
         return {"id": list(people), "population": list(people.values())}
     numbers = on_host(people) if hasattr(people, "__dlpack__") else np.asarray(people)
     ids = people.index if hasattr(people, "loc") else np.arange(len(numbers))
-    return {"id": np.asarray(ids), "population": numbers}
+    return {"id": ids, "population": numbers}
+
+
+def pairs_table(square: Any, quantity: str) -> dict[str, Any]:
+    rows, columns = np.indices(square.shape, np.int32).reshape(2, -1)
+    first, second = ends_of(square.index.name, square.columns.name)
+    is_durations = all(dtype.kind == "m" for dtype in square.dtypes)
+    values = square.to_numpy() if is_durations else square.to_numpy(float, na_value=np.nan)
+    return {
+        first: Coded(rows, square.index),
+        second: Coded(columns, square.columns),
+        quantity: values.ravel(),
+    }
 
 
 def as_table(name: str, value: Any) -> Any:
@@ -134,56 +123,61 @@ def as_table(name: str, value: Any) -> Any:
     if name.endswith("zones") and (is_flat or by_id):
         return populations_table(value)
     if name in PAIR_COLUMNS and is_square_frame(value):
-        rows, columns = np.indices(value.shape, np.int32).reshape(2, -1)
-        return {
-            "origin": pa.DictionaryArray.from_arrays(rows, arrow_column(value.index)),
-            "destination": pa.DictionaryArray.from_arrays(columns, arrow_column(value.columns)),
-            PAIR_COLUMNS[name]: value.to_numpy(float, na_value=np.nan).ravel(),
-        }
+        return pairs_table(value, PAIR_COLUMNS[name])
     if name in (*PAIR_COLUMNS, "cases") and is_flat:
         if not hasattr(value, "loc"):
             return np.asarray(value)
-        ends = ["id"] if value.index.nlevels == 1 else ["origin", "destination"]
+        ends = ["id"] if value.index.nlevels == 1 else ends_of(*value.index.names[:2])
         return value.rename_axis(ends).rename(value.name or PAIR_COLUMNS.get(name, name)).to_frame()
     return value
 
 
-class Call:
-    """A command's words, and the inputs in memory that some of them name."""
+class Settings:
+    """What a job is given, and the tables in memory among that, by the names they have in messages."""
 
-    def __init__(self, command: str) -> None:
-        self.words = [command]
-        self.inputs: dict[str, _core.Input] = {}
+    def __init__(self, job: _core.Job, tables: Mapping[str, GivenTable], are_kept: bool) -> None:
+        self.job = job
+        self.tables = dict(tables)
+        self.values: list[tuple[str, bool | str | _core.Input]] = []
+        self.words: list[str] = []
+        self._are_kept = are_kept
+        self._names = set(tables)
 
-    def name_input(self, name: str, value: Any) -> str:
-        while name in self.inputs:
-            name += "'"
+    def add(self, keywords: Iterable[tuple[str, Any]]) -> None:
+        """A keyword is left out if it is None, and repeated for each item of a list."""
+        for name, given in keywords:
+            value = given[()] if isinstance(given, np.ndarray) and given.ndim == 0 else given
+            if self.job.is_flag(name) and isinstance(value, Real | np.bool_):
+                self._append(name, bool(value))
+            elif value is not None and value is not False:
+                self._add_value(name, as_table(name, value))
+
+    def add_in_memory(self, name: str, label: str, value: Any) -> None:
+        while label in self._names:
+            label += "'"
+        self._names.add(label)
         if is_table(value):
-            self.inputs[name] = table_input(name, value)
-        elif (array := on_host(value)).ndim == 2 and array.dtype.kind in "iuf":
-            self.inputs[name] = _core.array_input(name, array)
+            are_zones = "zones" in name or name == "geometry"
+            self.tables[label] = GivenTable(label, value, are_zones)
+            self.values.append((name, self.tables[label].input))
         else:
-            raise _core.InputError(f"{name} is a {array.shape} array of {array.dtype}. {KINDS}")
-        return name
+            self.values.append((name, array_input(label, value, self._are_kept)))
+        self.words.append(f"{name}={label}")
 
-    def add(self, options: Iterable[tuple[str, Any]]) -> None:
-        """An option is left out if None or False, and repeated for each item of a list."""
-        for name, given in options:
-            if given is None or given is False:
-                continue
-            flag = "--" + name.replace("_", "-")
-            value = as_table(name, given)
-            is_flat = getattr(value, "ndim", None) == 1 or isinstance(value, list | tuple | range)
-            if value is True:
-                self.words.append(flag)
-            elif is_flat and name in JOINED:
-                # Bare numbers such as 4,5 could be one speed with a decimal comma.
-                unit = "km/h" if name == "speed" else ""
-                parts = (as_word(name, item) + unit * isinstance(item, Real) for item in value)
-                self.words += [flag, JOINED[name].join(parts)]
-            elif is_flat and name not in PAIR_COLUMNS:
-                self.add((name, item) for item in value)
-            elif is_table(value) or hasattr(value, "__dlpack__"):
-                self.words += [flag, self.name_input(f"<{name}>", value)]
-            else:
-                self.words.append(f"{flag}={as_word(name, value)}")
+    def _add_value(self, name: str, value: Any) -> None:
+        is_flat = len(getattr(value, "shape", ())) == 1 or isinstance(value, list | tuple | range)
+        if is_flat and (separator := self.job.separator(name)):
+            # Bare numbers such as 4,5 could be one speed with a decimal comma.
+            unit = "km/h" if name == "speed" else ""
+            parts = (as_text(name, item) + unit * isinstance(item, Real) for item in value)
+            self._append(name, separator.join(parts))
+        elif is_flat and name not in PAIR_COLUMNS:
+            self.add((name, item) for item in value)
+        elif is_table(value) or hasattr(value, "__dlpack__"):
+            self.add_in_memory(name, f"<{name}>", value)
+        else:
+            self._append(name, as_text(name, value))
+
+    def _append(self, name: str, value: bool | str) -> None:
+        self.values.append((name, value))
+        self.words.append(f"{name}={value!r}")

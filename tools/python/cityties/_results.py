@@ -2,6 +2,7 @@
 
 import html
 import json
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,41 +11,90 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cityties import _core
+from cityties._tables import GivenTable
 
 if TYPE_CHECKING:
     import pandas as pd
 
+# Where one of these is a list, nothing is known of its ids but their text.
 ID_COLUMNS = {"id", "neighbour", "node"}
 
 
-class SavedCapture:
-    """All that a capture can make, for a result that leaves this process."""
+class Capture:
+    """A job's answer, whose tables and pages are made when they are asked for."""
 
-    def __init__(self, capture: "_core.Capture | SavedCapture") -> None:
+    def __init__(self, answer: _core.Answer, given: Mapping[str, GivenTable]) -> None:
+        self.summary = answer.summary
+        self.table = answer.text
+        self._answer = answer
+        self._given = given
+
+    def names(self) -> list[str]:
+        return self._answer.names()
+
+    def columns(self, name: str) -> dict[str, Any]:
+        from cityties._ids import as_given, shapes_of
+
+        columns = {}
+        shapes = None
+        for column, values, sources in self._answer.columns(name):
+            has_ids = sources and isinstance(values, list)
+            columns[column] = as_given(values, sources, self._given) if has_ids else values
+            if (name, column) == ("zones", "id"):
+                shapes = shapes_of(values, self._answer.shape_sources(), self._given)
+        return columns if shapes is None else columns | {"geometry": shapes}
+
+    def numbers(self, name: str) -> dict[str, Any]:
+        """The columns without the work of restoring their ids."""
+        return {column: values for column, values, _ in self._answer.columns(name)}
+
+    def html(self) -> str:
+        return self._answer.html()
+
+    def brief_html(self) -> str:
+        return self._answer.brief_html()
+
+
+class SavedCapture:
+    """All that a capture can make, for a result that leaves this process.
+
+    Pickles name this class and its attributes, so those names must stay.
+    """
+
+    # Format version 1 has no brief page.
+    _brief_html = ""
+
+    def __init__(self, capture: "Capture | SavedCapture") -> None:
         self.summary: str = capture.summary
         self.table: str = capture.table
-        self._sheets: dict[str, Any] = {name: capture.sheet(name) for name in capture.names()}
+        self._sheets: dict[str, Any] = {name: capture.columns(name) for name in capture.names()}
         self._html: str = capture.html()
+        self._brief_html = capture.brief_html()
 
     def names(self) -> list[str]:
         return list(self._sheets)
 
-    def sheet(self, name: str) -> dict[str, Any]:
+    def columns(self, name: str) -> dict[str, Any]:
         return {column: values.copy() for column, values in self._sheets[name].items()}
+
+    numbers = columns
 
     def html(self) -> str:
         return self._html
 
+    def brief_html(self) -> str:
+        return self._brief_html or f"<pre>{html.escape(self.table)}</pre>"
+
 
 class Result:
-    """An analysis. It prints as the command's table, and shows as its report in a notebook.
+    """An analysis. It prints as the command's table, and shows its headlines in a notebook.
 
     Each table that the command writes is an attribute of the same name, as a data frame:
     `zones.csv` is `result.zones`. `result.tables` names them, and `result["key"]` is a key of
-    the summary. Ids are text, unless all of a table's are plain whole numbers.
+    the summary. Ids and labels have the type that they came with.
     """
 
-    def __init__(self, capture: _core.Capture | SavedCapture) -> None:
+    def __init__(self, capture: Capture | SavedCapture) -> None:
         self._capture = capture
         self.summary: dict[str, Any] = json.loads(capture.summary)
 
@@ -57,10 +107,17 @@ class Result:
             raise AttributeError(f"This result has no '{name}'. See its .tables and .summary.")
         import pandas as pd
 
-        frame = pd.DataFrame(self._capture.sheet(name), copy=False)
-        for column in ID_COLUMNS & set(frame):
-            if frame[column].astype(str).str.fullmatch(r"0|-?[1-9][0-9]{0,17}").all():
-                frame[column] = frame[column].astype("int64")
+        from cityties._ids import integers_if_plain
+
+        columns = self._capture.columns(name)
+        for column in ID_COLUMNS & set(columns):
+            if isinstance(columns[column], list):
+                columns[column] = integers_if_plain(columns[column])
+        frame = pd.DataFrame(columns, copy=False)
+        if "geometry" in columns:
+            import geopandas
+
+            frame = geopandas.GeoDataFrame(frame, geometry="geometry")
         setattr(self, name, frame)
         return frame
 
@@ -85,8 +142,10 @@ class Result:
         Path(path).write_text(self.html(), encoding="utf-8")
 
     def _repr_html_(self) -> str:
-        style = "width: 100%; height: 760px; border: 0"
-        return f'<iframe style="{style}" srcdoc="{html.escape(self.html())}"></iframe>'
+        style = "width: 100%; height: 560px; border: 0"
+        return (
+            f'<iframe style="{style}" srcdoc="{html.escape(self._capture.brief_html())}"></iframe>'
+        )
 
 
 class Ties(Result):
@@ -114,13 +173,5 @@ class Embedding(Result):
     @cached_property
     def points(self) -> NDArray[np.float64]:
         """The coordinates, with a row for each point."""
-        columns = self._capture.sheet("coordinates")
+        columns = self._capture.numbers("coordinates")
         return np.column_stack([columns[f"z{k + 1}"] for k in range(self.summary["dimensions"])])
-
-
-class Matrix(Result):
-    """Takes over the array of `matrix`, with no copy."""
-
-    def __init__(self, capture: _core.Capture) -> None:
-        super().__init__(capture)
-        self.values: NDArray[np.float64] = capture.take_matrix().reshape(self["zones"], -1)
