@@ -132,6 +132,7 @@ add_library(cityties_io STATIC
   io/output/output_folder.cpp
   io/output/parquet_writer.cpp
   io/output/result_folder.cpp
+  io/readers/amount_checks.cpp
   io/readers/calendar.cpp
   io/readers/changed_times.cpp
   io/readers/column_names.cpp
@@ -144,6 +145,7 @@ add_library(cityties_io STATIC
   io/readers/joined_zones.cpp
   io/readers/journey_files.cpp
   io/readers/lines.cpp
+  io/readers/link_directions.cpp
   io/readers/links.cpp
   io/readers/long_table.cpp
   io/readers/matrix_checks.cpp
@@ -157,8 +159,10 @@ add_library(cityties_io STATIC
   io/readers/records.cpp
   io/readers/roles.cpp
   io/readers/router_json.cpp
+  io/readers/row_order.cpp
   io/readers/social_files.cpp
   io/readers/square_table.cpp
+  io/readers/time_units.cpp
   io/readers/times.cpp
   io/readers/zones.cpp)
 target_link_libraries(cityties_io

@@ -179,14 +179,26 @@ def network_minutes(cityties, links, options=""):
 
 @pytest.mark.parametrize(
     ("column", "both", "forward"),
-    [("oneway", "False", "True"), ("directed", "0", "1"), ("One_Way", "", "yes")],
+    [
+        ("oneway", "False", "True"),
+        ("directed", "0", "1"),
+        ("One_Way", "", "yes"),
+        ("oneway", "f", "t"),
+        ("oneway", "N", "Y"),
+        ("oneway", "B", "F"),
+        ("oneway", "NA", "yes"),
+        ("two_way", "1", "0"),
+        ("is_bidirectional", "true", "false"),
+    ],
 )
 def test_a_column_of_directions_is_honoured(cityties, column, both, forward):
     links = f"from,to,minutes,{column}\na,b,10,{both}\nb,c,20,{forward}\n"
     assert network_minutes(cityties, links) == [[0, 10, 30], [10, 0, 20], [np.inf, np.inf, 0]]
     uphill = links + f"b,a,15,{both}\n"
     assert network_minutes(cityties, uphill)[1] == [15, 0, 20]
-    assert network_minutes(cityties, uphill, "--two-way")[2] == [35, 20, 0]
+    assert network_minutes(cityties, uphill, "--two-way")[2] == [np.inf, np.inf, 0]
+    summary = cityties.summary("ties --zones zones.csv --network links.csv --two-way --budget 1h")
+    assert "stay one-way" in summary["warnings"][0]
 
 
 def test_an_undirected_osmnx_export_goes_by_from_and_to(cityties):
@@ -243,3 +255,129 @@ def test_zones_that_a_router_moved_far_are_questioned(cityties):
     run = "--zones zones.csv --times reply.json --budget 15min"
     assert "moved 'b' by up to 48 km" in cityties.refusal("ties", run)
     assert cityties.total(run, "--accept places") > 0
+
+
+def test_a_blank_direction_is_read_as_in_openstreetmap(cityties):
+    links = "u,v,minutes,oneway,junction\na,b,10,no,\nb,c,20,,{}\n"
+    assert network_minutes(cityties, links.format(""))[2] == [30, 20, 0]
+    assert network_minutes(cityties, links.format("roundabout"))[2] == [np.inf, np.inf, 0]
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "options"),
+    [
+        ("direction", "0,0,1", ""),
+        ("direction", "0,0,1", "--two-way"),
+        ("reverse_cost", "10,10,-1", "--two-way"),
+        ("time_ba", "10,10,40", "--two-way"),
+        ("oneway", "T,T,F", ""),
+    ],
+)
+def test_directions_that_cannot_be_read_are_not_ignored(cityties, column, cells, options):
+    rows = "a,b,10,{}\nb,a,10,{}\nb,c,20,{}\n".format(*cells.split(","))
+    cityties.write("links.csv", f"u,v,minutes,{column}\n{rows}")
+    run = "ties --zones zones.csv --network links.csv --budget 1h"
+    assert f"'{column}'" in cityties.refusal(run, options)
+
+
+@pytest.mark.parametrize(("column", "cells"), [("way_id", "7,7,8"), ("dir", "north,south,east")])
+def test_labels_of_links_are_no_directions(cityties, column, cells):
+    rows = "a,b,10,{}\nb,a,10,{}\nb,c,20,{}\n".format(*cells.split(","))
+    assert network_minutes(cityties, f"u,v,minutes,{column}\n{rows}")[0] == [0, 10, 30]
+
+
+@pytest.mark.parametrize(
+    ("further", "is_slip"),
+    [
+        (["52.6,-1.2"], True),
+        (["52.6,52.6"], True),
+        (["1.2,52.6"], True),
+        (["-1.2,-52.6"], True),
+        (["2.35,48.85"], False),
+        ([f"1.2,52.6{i}" for i in range(4)], False),
+    ],
+    ids=["swapped", "copied", "east", "south", "far town", "mirrored city"],
+)
+def test_one_place_that_has_slipped_is_questioned(cityties, further, is_slip):
+    places = [f"-1.2{i % 7},52.6{i // 7}" for i in range(49)] + further
+    cityties.write("zones.csv", "pop,lon,lat\n" + "".join(f"1,{place}\n" for place in places))
+    run = "ties --zones zones.csv --speed 10km/h --budget 1h"
+    if is_slip:
+        assert "row 51" in cityties.refusal(run)
+    assert cityties.summary(run, "--accept places" if is_slip else "")["zones"] == len(places)
+
+
+@pytest.mark.parametrize(
+    ("corner", "is_turned"),
+    [("to_id", True), ("destination\\origin", True), ("from\\to", False), ("Minutes to", False)],
+)
+def test_a_square_of_destinations_by_origins_is_questioned(cityties, corner, is_turned):
+    cityties.write("times.csv", f"{corner},a,b,c\na,0,5,9\nb,6,0,5\nc,9,5,0\n")
+    run = "--zones zones.csv --times times.csv --time-unit min --budget 5min"
+    if is_turned:
+        assert "Transpose" in cityties.refusal("ties", run)
+    assert cityties.total(run, "--accept one-way" if is_turned else "") > 0
+
+
+def ring(ids):
+    pairs = zip(ids, ids[1:] + ids[:1], strict=True)
+    return "source,target\n" + "".join(f"{one},{other}\n" for one, other in pairs)
+
+
+@pytest.mark.parametrize(
+    ("ids", "odd"),
+    [("1 2 3", "NA"), ("1 2 3", "\\N"), ("N1 N2 N3", "NULL"), ("N1 N2 N3", "n1"), ("1 2 3", "All")],
+)
+def test_ids_that_are_likely_no_node_are_questioned(cityties, ids, odd):
+    cityties.write("ties.csv", ring([*ids.split(), odd]))
+    assert f"'{odd}'" in cityties.refusal("communities ties.csv --draws 10")
+
+
+@pytest.mark.parametrize("ids", [["GB", "FR", "NA", "ZA"], ["Bank", "All Saints", "Poplar", "ALL"]])
+def test_names_that_only_look_odd_pass(cityties, ids):
+    cityties.write(
+        "zones.csv",
+        "id,pop,x,y\n" + "".join(f"{zone},1,{1000 * i},0\n" for i, zone in enumerate(ids)),
+    )
+    assert cityties.summary("ties --zones zones.csv --speed 10km/h --budget 1h")["zones"] == 4
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_margin_of_flows_is_questioned_whatever_its_name(cityties, turned):
+    table = pd.DataFrame(street(6) + 1)
+    table["Region"] = table.sum(axis="columns")
+    flows = (table.T if turned else table).stack().rename_axis(["from", "to"]).rename("flow")
+    flows.to_csv(cityties.folder / "flows.csv")
+    assert "'Region' is the sum" in cityties.refusal("embed --flows flows.csv")
+
+
+@pytest.mark.parametrize("name", ["square.csv", "long.csv", "c.npy"])
+@pytest.mark.parametrize(
+    ("cells", "marker", "words"),
+    [(street(8) > 20, 0, "are 0"), (street(8) == 35, 999999, "far above")],
+)
+def test_markers_among_distances_are_questioned(cityties, name, cells, marker, words):
+    write_city(cityties, name, changed(street(8), cells, marker))
+    run = f"embed --distances {name} --dimensions 2"
+    run += " --distance-column time" if name == "long.csv" else ""
+    assert words in cityties.refusal(run)
+    assert words in cityties.summary(run, "--accept times")["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    "times",
+    ["from,to,minutes\n1,1,0\n1,2,5\n2,1,5\n2,2,0\n1,2.0,5\n", ",1,2.0,3\n1,0,5,9\n2,5,0,9\n"],
+)
+def test_a_subset_does_not_pass_over_a_respelt_zone(cityties, times):
+    cityties.write("zones.csv", "id,population\n1,1\n2,1\n")
+    cityties.write("times.csv", times)
+    run = "ties --zones zones.csv --times times.csv --time-unit min --subset --budget 5min"
+    assert "'2.0'" in cityties.refusal(run)
+
+
+def test_an_only_matrix_must_not_be_named_as_another_quantity(cityties):
+    with h5py.File(cityties.folder / "skims.omx", "w") as file:
+        file["data/DIST"] = street(3)
+    run = "--zones zones.csv --times skims.omx --time-unit min --budget 5min"
+    assert "'DIST'" in cityties.refusal("ties", run)
+    assert cityties.total(run, "--matrix DIST") > 0

@@ -1,5 +1,6 @@
 """What a column is taken to mean, and when the user is asked."""
 
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -40,6 +41,11 @@ def test_the_column_of_times(cityties, names, cell, options):
         ("from,to,wait_min", None, "may not be the whole"),
         ("from,to,time_min,time_max", 30, "may not be the whole"),
         ("from,to,length", None, "no column of times"),
+        ("from,to,workers", None, "no column of times"),
+        ("from,to,S000", None, "no column of times"),
+        ("from,to,gen_cost_min", None, "no column of times"),
+        ("from,to,travel_time,unit", "seconds", "gives another unit"),
+        ("Times (seconds)\nfrom,to,travel_time", None, "speaks of seconds"),
         ("from,to,speed_km_h", None, "no column of times"),
         ("from,to,minutes,source,target", "b,a", "several columns of origins"),
     ],
@@ -183,3 +189,108 @@ def test_flows_of_several_days_are_not_added_up_unasked(cityties):
     cityties.write("flows.csv", "\n".join(["origin,destination,flow,date", *rows]))
     assert "--day-column" in cityties.refusal("embed --flows flows.csv")
     assert cityties.summary("embed --flows flows.csv --day-column none")["nodes"] == 12
+
+
+def test_a_unit_is_heeded_wherever_it_is_stated(cityties):
+    in_seconds = "--zones zones.csv --times times.csv --budget 15s"
+    write_times(cityties, "from,to,travel_time,unit", "seconds")
+    assert cityties.total(in_seconds) == TOTAL
+    write_times(cityties, "Travel times in seconds\nfrom,to,travel_time")
+    assert "speaks of seconds" in cityties.refusal("ties", in_seconds)
+    assert cityties.total(in_seconds, "--time-unit s") == TOTAL
+    write_times(cityties, "Peak hour trips within 2 hours\nfrom,to,travel_time")
+    assert cityties.total(RUN) == TOTAL
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "ns"])
+def test_durations_have_their_own_unit(cityties, unit):
+    times = pd.read_csv(cityties.folder / "times.csv")
+    times["travel_time"] = pd.to_timedelta(times["travel_time"], "min").dt.as_unit(unit)
+    times.to_parquet(cityties.folder / "times.parquet")
+    run = "--zones zones.csv --times times.parquet --budget 15min"
+    assert cityties.total(run) == TOTAL
+    assert "Drop --time-unit" in cityties.refusal("ties", run, "--time-unit min")
+    assert cityties.total("--zones zones.csv --network times.parquet --budget 15min") > 0
+
+
+def test_coordinates_are_in_the_unit_of_their_names(cityties):
+    cityties.write("zones.csv", "pop,x_ft,y_ft\n1,0,0\n1,3000,0\n")
+    run = "--zones zones.csv --x-column x_ft --y-column y_ft --speed 1km/h --budget 1h"
+    assert cityties.total(run) == cityties.total(run, "--coordinate-unit ft") > 0
+    assert "another unit" in cityties.refusal("ties", run, "--coordinate-unit km")
+
+
+def test_the_coordinates_of_arcgis(cityties):
+    cityties.write("zones.csv", "pop,POINT_X,POINT_Y\n1,0,0\n1,900,0\n")
+    assert cityties.total("--zones zones.csv --speed 1km/h --budget 1h") > 0
+
+
+def test_a_percentage_is_not_the_population(cityties):
+    cityties.write("zones.csv", "id,Population (%)\na,33\nb,17\nc,50\n")
+    assert "no column of people" in cityties.refusal("ties", RUN)
+    cityties.write("zones.csv", "id,Population (%),Population\na,33,2\nb,17,1\nc,50,3\n")
+    assert cityties.total(RUN) == TOTAL
+
+
+@pytest.mark.parametrize("first", ["tract_id", "LSOA21CD", "GEOGRAPHY_CODE"])
+def test_repeats_in_a_column_named_like_ids_are_refused(cityties, first):
+    rows = f"{first},pop,x,y,{{}}\nA,1,0,0,1\nA,1,900,0,2\nB,1,0,900,3\n"
+    run = "ties --zones zones.csv --speed 5km/h --budget 1h"
+    for last in ["year", "OBJECTID"]:
+        cityties.write("zones.csv", rows.format(last))
+        assert "is also that of row 2" in cityties.refusal(run)
+        assert cityties.summary(run, "--id-column none")["zones"] == 3
+    cityties.write("zones.csv", rows.format("block_id"))
+    assert cityties.summary(run)["zones"] == 3
+
+
+@pytest.mark.parametrize(
+    "scenario", ["pop,x,y\n2,900,0\n1,0.0,0\n3,0,900\n", "pop,name\n2,b\n1,a\n3,c\n"]
+)
+def test_a_scenario_without_ids_must_be_in_the_same_order(cityties, scenario):
+    cityties.write("zones.csv", "pop,x,y,name\n1,0,0,a\n2,900,0,b\n3,0,900,c\n")
+    cityties.write("later.csv", scenario)
+    run = "compare --zones zones.csv --speed 5km/h --scenario-zones later.csv --budget 1h"
+    assert "in another order" in cityties.refusal(run)
+    cityties.write("later.csv", "pop,x,y,name\n2,0,0,a\n1,900,0,b\n3,0,900,c\n")
+    assert cityties.summary(run)["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    ("first", "times"), [(1, NUMBERED), (0, ",0,1,2\n0,0,10,10\n1,10,0,20\n2,,5,0\n")]
+)
+def test_a_saved_index_may_be_the_ids(cityties, first, times):
+    cityties.write("zones.csv", f",population\n{first + 2},3\n{first},2\n{first + 1},1\n")
+    cityties.write("times.csv", times)
+    run = RUN + " --time-unit min"
+    assert "--id-column unnamed" in cityties.refusal("ties", run)
+    assert cityties.total(run, "--id-column unnamed") == TOTAL
+    cityties.write("zones.csv", f",population\n{first},2\n{first + 1},1\n{first + 2},3\n")
+    assert cityties.total(run) == TOTAL
+
+
+@pytest.mark.parametrize(
+    ("run", "names", "cell"),
+    [
+        ("locate --sites 1 --visits", "user,place,Freq", 2),
+        ("locate --sites 1 --visits", "user,place,size", 2),
+        ("locate --sites 1 --visits", "user,place,0", 2),
+        ("communities", "source,target,calls", 2),
+        ("communities", "source,target,Type", "Directed"),
+        ("polycentricity --links times.csv --journeys", "origin,destination,dow", "Mon"),
+        ("polycentricity --links times.csv --journeys", "origin,destination,downo", 2),
+    ],
+)
+def test_counts_days_and_directions_are_not_ignored(cityties, run, names, cell):
+    cityties.write("pairs.csv", f"{names}\na,b,{cell}\nb,c,{cell}\n")
+    assert f"column '{names.split(',')[2]}'" in cityties.refusal(run, "pairs.csv")
+
+
+def test_the_columns_of_lines(cityties):
+    cityties.write("zones.csv", "pop,x,y\n1,0,0\n1,9000,0\n")
+    cityties.write("stops.csv", "stop_id,x,y\nA,0,0\nB,9000,0\n")
+    run = "compare --zones zones.csv --speed 5km/h --stations stops.csv --add-line line.csv"
+    cityties.write("line.csv", "from_stop_id,to_stop_id,minutes\nA,B,5\nB,A,5\n")
+    assert cityties.summary(run, "--budget 1h")["warnings"] == []
+    cityties.write("line.csv", "here,there,minutes\nA,B,5\nB,A,5\n")
+    assert cityties.refusal(run, "--budget 1h").endswith("Call that column 'origin'.")

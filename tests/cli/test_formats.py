@@ -241,3 +241,10 @@ def test_a_raster_gives_a_map_and_loses_nobody_when_coarsened(cityties):
     assert cityties.column("out/zones.csv", "population") == [5.5, 10, 16, 32]
     write_raster(cityties)
     assert "holds -200 people" in cityties.refusal("ties --zones p.tif --speed v2 --budget 1h")
+
+
+def test_an_edge_list_from_networkx(cityties):
+    links = "".join(f"{i} {(i + step) % 12} {{}}\n" for i in range(12) for step in (1, 2))
+    cityties.write("links.txt", links)
+    done = cityties.run("communities links.txt --draws 10")
+    assert done.returncode == 0 and "Read 24 ties" in done.stderr, done.stderr

@@ -199,3 +199,31 @@ def test_partitioned_parquet_from_r5r(cityties, cities):
     assert cityties.total(RUN, folder, "--buffer") == approx(
         (digamma(others + 2) - digamma(2)).sum()
     )
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ",a,b,c,\na,0,10,10,\nb,10,0,20,\nc,,5,0,\n",
+        '"a" "b" "c"\n"a" 0 10 10\n"b" 10 0 20\n"c" NA 5 0\n',
+    ],
+    ids=["last comma", "write.table"],
+)
+def test_squares_whose_header_has_a_cell_more_or_less(cityties, times):
+    cityties.write("times.csv", times)
+    run = "--zones zones.csv --times times.csv --time-unit min --budget 15min"
+    assert cityties.total(run) == approx(419 / 60)
+
+
+@pytest.mark.parametrize(
+    ("times", "words"),
+    [
+        (",X1,X2\n1,0,5\n2,5,0\n", "check.names"),
+        ("from,to,time\n1,2,5\nfrom,to,time\n2,1,5\n", "header is there again"),
+    ],
+)
+def test_the_cause_of_a_strange_id_is_given(cityties, times, words):
+    cityties.write("zones.csv", "id,population\n1,1\n2,1\n")
+    cityties.write("times.csv", times)
+    run = "ties --zones zones.csv --times times.csv --time-unit min --budget 5min"
+    assert words in cityties.refusal(run)

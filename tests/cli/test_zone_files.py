@@ -125,3 +125,29 @@ def test_square_table_with_a_delimiter_after_each_row(cityties):
     cityties.write("zones.csv", "id,population\na,1\nb,1\n")
     cityties.write("times.csv", "id,a,b,\na,0,5,\nb,20,0,\n")
     assert cityties.total(RUN, "--time-unit min") == approx(0.5)
+
+
+@pytest.mark.parametrize("label", ["All zones", "Gesamt", "Leeds"])
+def test_a_total_that_is_a_little_off_is_no_zone(cityties, label):
+    rows = "".join(f"{i},1000,{1000 * i},0\n" for i in range(8))
+    cityties.write("zones.csv", f"id,pop,x,y\n{rows}{label},8002,4000,0\n")
+    run = "ties --zones zones.csv --speed 5km/h --budget 1h"
+    if label == "Leeds":
+        assert "about the total" in cityties.refusal(run)
+    else:
+        assert cityties.summary(run)["zones"] == 8
+
+
+@pytest.mark.parametrize("word", ["NaN", "n/a"])
+def test_a_word_for_a_missing_number_is_quoted(cityties, word):
+    cityties.write("zones.csv", f"id,population\na,2\nb,{word}\nc,3\n")
+    assert f"row 3, column 'population' is '{word}'" in cityties.refusal("ties", RUN)
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "words"),
+    [("a.dbf", b"\3\x7c\1\1", "table of a Shapefile"), ("a.shp", b"\0\0\x27\x0a", "a.dbf")],
+)
+def test_a_part_of_a_shapefile_is_named(cityties, name, start, words):
+    cityties.write(name, start + bytes(96))
+    assert words in cityties.refusal(f"ties --zones {name} --speed 5km/h --budget 1h")

@@ -23,6 +23,9 @@ namespace {
 
 constexpr double blank = std::numeric_limits<double>::quiet_NaN();
 
+/// [arrow::TimeUnit]
+constexpr std::array<std::int64_t, 4> ticks_per_second{1, 1000, 1'000'000, 1'000'000'000};
+
 template <class... Type, class Visit>
 bool visit_as_any_of(const arrow::Array& array, const Visit& visit) {
   const auto try_type = [&]<class ArrowType>(const ArrowType*) {
@@ -61,9 +64,8 @@ void write_time(const arrow::TimestampArray& times, std::int64_t row, std::strin
         "does.",
         type.timezone());
   }
-  constexpr std::array<std::int64_t, 4> per_second{1, 1000, 1'000'000, 1'000'000'000};
   const std::chrono::sys_seconds time(
-      std::chrono::seconds(times.Value(row) / per_second[type.unit()]));
+      std::chrono::seconds(times.Value(row) / ticks_per_second[type.unit()]));
   const auto day = std::chrono::floor<std::chrono::days>(time);
   const std::chrono::year_month_day date(day);
   const std::chrono::hh_mm_ss clock(time - day);
@@ -170,7 +172,16 @@ void ArrowBatch::numbers(std::size_t column, std::vector<double>& values) const 
     }
     return;
   }
-  if (arrow::is_temporal(array.type_id()) || array.type_id() == arrow::Type::DURATION) {
+  if (array.type_id() == arrow::Type::DURATION) {
+    const auto& spans = static_cast<const arrow::DurationArray&>(array);
+    const auto ticks = static_cast<double>(
+        ticks_per_second[static_cast<const arrow::DurationType&>(*array.type()).unit()]);
+    for (std::int64_t row = 0; row < array.length(); ++row) {
+      values[row] = array.IsNull(row) ? blank : static_cast<double>(spans.Value(row)) / ticks;
+    }
+    return;
+  }
+  if (arrow::is_temporal(array.type_id())) {
     refuse("{} is of type {}. Save it as plain numbers.", describe_cell(column, 0),
            array.type()->ToString());
   }

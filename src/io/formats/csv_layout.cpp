@@ -96,7 +96,10 @@ void widen_header(std::vector<std::string>& header, const std::vector<TextRow>& 
   const auto is_wider = [&](const TextRow& row) { return row.cells.size() == header.size() + 1; };
   const auto ends_blank = [](const TextRow& row) { return row.cells.back().empty(); };
   const auto is_row_name = [&](const TextRow& row) {
-    return row.cells.front() == std::to_string(&row - body.data() + 1);
+    const std::size_t index = &row - body.data();
+    // The rows of a square table have the names of its columns.
+    return row.cells.front() == std::to_string(index + 1) ||
+           (index < header.size() && row.cells.front() == header[index]);
   };
   if (body.empty() || !std::ranges::all_of(body, is_wider)) {
     return;
@@ -146,6 +149,7 @@ CsvLayout find_layout(std::string_view head, const TableOptions& options, const 
   CsvLayout layout{
       .delimiter = sample.delimiter,
       .header = sample.rows[choice.header].cells,
+      .title = text_of(std::span(sample.rows).first(choice.header)),
       .header_start = {sample.rows[choice.header].number, sample.starts[choice.header]},
       .body_start = {sample.rows[last_above].number + 1, sample.ends[last_above]},
       .rows_passed_over = last_above,

@@ -19,6 +19,8 @@ struct RowStart {
 struct CsvLayout {
   char delimiter = ',';
   std::vector<std::string> header;
+  /// The text above the header.
+  std::string title;
   RowStart header_start;
   RowStart body_start;
   /// Titles, comments and second headers.

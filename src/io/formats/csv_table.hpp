@@ -14,6 +14,7 @@ class CsvTable final : public Table {
   CsvTable(const Context& context, Source source, const TableOptions& options);
 
   [[nodiscard]] const std::vector<std::string>& header() const override { return layout_.header; }
+  [[nodiscard]] std::string title() const override { return layout_.title; }
   [[nodiscard]] const CsvLayout& layout() const { return layout_; }
 
   [[nodiscard]] bool may_lack_header() const override { return true; }

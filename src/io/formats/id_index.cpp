@@ -30,6 +30,10 @@ std::string_view likely_cause(std::string_view stranger, std::span<const std::st
   if (matches_after(as_plain_number)) {
     return "One of the files has ids written as decimals, with '.0': save them as text.";
   }
+  if (stranger.starts_with('X') && std::ranges::count(ids, stranger.substr(1)) > 0) {
+    return "R puts an X before a name that starts with a digit: use check.names = FALSE there, or "
+           "remove each X.";
+  }
   if (matches_after(folded)) {
     return "The files differ in upper and lower case: make them agree.";
   }

@@ -69,6 +69,10 @@ class HeldTable final : public io::ArrowTable {
 
   [[nodiscard]] const std::vector<std::string>& header() const override { return header_; }
 
+  [[nodiscard]] bool is_duration(std::size_t column) const override {
+    return batches_->schema->field(static_cast<int>(column))->type()->id() == arrow::Type::DURATION;
+  }
+
   void scan(const io::Scan& scan) override {
     const arrow::RecordBatchVector& parts = batches_->parts;
     parallel_for(scan.threads, parts.size(), [&](std::size_t part, std::size_t thread) {

@@ -57,8 +57,8 @@ std::string to_plain(std::string_view text, char decimal, char grouping) {
 }  // namespace
 
 bool means_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 8> words{"",     "na",   "nan",  "n/a",
-                                                  "#n/a", "<na>", "null", "none"};
+  constexpr std::array<std::string_view, 9> words{"",     "na",   "nan",  "n/a", "#n/a",
+                                                  "<na>", "null", "none", "\\n"};
   return text.size() <= 4 && std::ranges::find(words, lowercase(text)) != words.end();
 }
 

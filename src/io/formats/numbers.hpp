@@ -10,7 +10,7 @@
 
 namespace cityties::io {
 
-/// Whether a cell is blank, or holds what R, pandas or a spreadsheet writes for a blank.
+/// Whether a cell is blank, or holds what R, pandas, SQL or a spreadsheet writes for a blank.
 bool means_missing(std::string_view text);
 
 /// Reads "1234.5" or "1,234.5" with a decimal point, and "1234,5" or "1.234,5" with a comma.

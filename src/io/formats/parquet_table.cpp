@@ -4,6 +4,7 @@
 #include <arrow/record_batch.h>
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/reader.h>
+#include <parquet/arrow/schema.h>
 #include <parquet/exception.h>
 #include <parquet/metadata.h>
 #include <parquet/properties.h>
@@ -40,6 +41,17 @@ class ParquetTable final : public ArrowTable {
   }
 
   [[nodiscard]] const std::vector<std::string>& header() const override { return header_; }
+
+  /// Parquet has no such type, so only the Arrow schema that is saved with it can tell.
+  [[nodiscard]] bool is_duration(std::size_t column) const override {
+    std::shared_ptr<arrow::Schema> schema;
+    require_ok(
+        parquet::arrow::FromParquetSchema(metadata_->schema(), parquet::ArrowReaderProperties(),
+                                          metadata_->key_value_metadata(), &schema),
+        file());
+    const auto field = schema->GetFieldByName(header_[column]);
+    return field && field->type()->id() == arrow::Type::DURATION;
+  }
 
   void scan(const Scan& scan) override {
     std::vector<std::size_t> first_rows{1};

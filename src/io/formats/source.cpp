@@ -145,6 +145,26 @@ void choose_member(const std::vector<std::string>& all_members, Source& source) 
   source.part = named.empty() ? source.part : "";
 }
 
+/// A Shapefile has its shapes in one file and its columns in another.
+void require_whole_shapefile(const Source& source, std::string_view start) {
+  if (source.packing != Packing::none) {
+    return;
+  }
+  const auto beside = [&](const char* extension) {
+    return fs::path(source.input.path()).replace_extension(extension);
+  };
+  const std::string extension = lowercase(source.input.path().extension().string());
+  if (extension == ".dbf" && start.find('\0') != std::string_view::npos) {
+    refuse("{} is the table of a Shapefile. Give {} instead, or save the table as CSV.",
+           source.input.string(), beside(".shp").string());
+  }
+  if (extension == ".shp" && source.format == Format::gis_layer && !fs::exists(beside(".dbf")) &&
+      !fs::exists(beside(".DBF"))) {
+    refuse("{} holds only shapes, and {} with their columns is not there. Copy it beside them.",
+           source.input.string(), beside(".dbf").string());
+  }
+}
+
 void require_usable(const Source& source) {
   const Format format = source.format;
   const bool needs_seeking =
@@ -194,6 +214,7 @@ Source identify(const Input& input) {
     start = first_bytes(source);
   }
   source.format = format_of(start, input);
+  require_whole_shapefile(source, start);
   require_usable(source);
   return source;
 }

@@ -37,6 +37,12 @@ void Batch::positions(std::size_t column, const IdIndex& index, std::vector<std:
     if (id.empty() && named.empty()) {
       refuse_blank_id(describe_cell(column, row));
     }
+    if (id == table_.header()[columns_[column]] && named.empty()) {
+      refuse(
+          "{}: the header is there again, as where files were joined end to end. Remove that "
+          "row, or give the folder of those files.",
+          describe_cell(column, row));
+    }
     if (strangers == Strangers::refuse && std::ranges::count(named, id) == 0) {
       named.emplace_back(id);
     }

@@ -118,6 +118,12 @@ class Table {
   /// Whether the format added the column, as a geometry or a folder's name, and no user did.
   [[nodiscard]] virtual bool is_incidental(std::size_t /*column*/) const { return false; }
 
+  /// Whether the format says that a column holds spans of time. Its numbers are then seconds.
+  [[nodiscard]] virtual bool is_duration(std::size_t /*column*/) const { return false; }
+
+  /// The text above the header, if there is any.
+  [[nodiscard]] virtual std::string title() const { return {}; }
+
   /// Null unless the rows have points or polygons. Row number n is at position n - 1.
   [[nodiscard]] virtual const Shapes* shapes() { return nullptr; }
 

@@ -133,6 +133,12 @@ class Partition final : public Table {
     return column >= inner_->header().size() || inner_->is_incidental(column);
   }
 
+  [[nodiscard]] bool is_duration(std::size_t column) const override {
+    return column < inner_->header().size() && inner_->is_duration(column);
+  }
+
+  [[nodiscard]] std::string title() const override { return inner_->title(); }
+
   void scan(const Scan& scan) override {
     const std::size_t own_columns = inner_->header().size();
     Scan inner_scan = scan;

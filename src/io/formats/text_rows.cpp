@@ -48,8 +48,12 @@ HeaderChoice find_header(std::span<const TextRow> rows, const TableOptions& opti
     const std::size_t known = std::ranges::count_if(row.cells, [&](const std::string& cell) {
       return std::ranges::count(options.column_names, plain_name(cell)) > 0;
     });
-    const bool is_narrow = row.cells.size() + 1 < width ||
-                           (count_filled(row.cells) == 1 && width > 1 && index + 1 < rows.size());
+    // pandas saves a single column beside an index that has no name.
+    const bool is_beside_index = width == 2 && known > 0 && row.cells.front().empty() &&
+                                 index + 1 < rows.size() && has_number(rows[index + 1]);
+    const bool is_narrow =
+        row.cells.size() + 1 < width ||
+        (count_filled(row.cells) == 1 && width > 1 && index + 1 < rows.size() && !is_beside_index);
     // Some writers put a comment's mark before the header, and some call a column "#".
     const bool may_be_header = row.cells.size() == width && (known > 0 || row.cells.front() == "#");
     const bool is_remark = is_comment(row) && !may_be_header;
@@ -84,6 +88,16 @@ std::size_t count_footnotes(std::span<const TextRow> last_rows,
     }
   }
   return footnotes;
+}
+
+std::string text_of(std::span<const TextRow> rows) {
+  std::string text;
+  for (const TextRow& row : rows) {
+    for (const std::string& cell : row.cells) {
+      text += cell + ' ';
+    }
+  }
+  return text;
 }
 
 void note_passed_over(const Context& context, const Input& file, std::size_t rows,

@@ -41,6 +41,9 @@ bool is_prose(const TextRow& row, std::span<const std::string> header);
 std::size_t count_footnotes(std::span<const TextRow> last_rows,
                             std::span<const std::string> header);
 
+/// All the cells of some rows, parted by spaces.
+std::string text_of(std::span<const TextRow> rows);
+
 /// Says what was passed over, if anything was.
 void note_passed_over(const Context& context, const Input& file, std::size_t rows,
                       const std::string& where);

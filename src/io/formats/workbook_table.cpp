@@ -72,6 +72,7 @@ class WorkbookTable final : public Table {
     const std::vector<TextRow> first_rows = as_text(std::span(rows_).first(sample));
     const HeaderChoice choice = find_header(first_rows, options);
     header_ = first_rows[choice.header].cells;
+    title_ = text_of(std::span(first_rows).first(choice.header));
     header_row_ = choice.header;
     first_row_ = choice.body;
     const std::size_t footnotes = count_footnotes(
@@ -82,6 +83,7 @@ class WorkbookTable final : public Table {
   }
 
   [[nodiscard]] const std::vector<std::string>& header() const override { return header_; }
+  [[nodiscard]] std::string title() const override { return title_; }
   [[nodiscard]] bool may_lack_header() const override { return true; }
 
   void read_header_as_data() override {
@@ -105,6 +107,7 @@ class WorkbookTable final : public Table {
   std::vector<SheetRow> rows_;
   std::size_t width_ = 0;
   std::vector<std::string> header_;
+  std::string title_;
   /// Positions among the rows.
   std::size_t header_row_ = 0;
   std::size_t first_row_ = 0;

@@ -13,19 +13,38 @@ namespace cityties::io {
 namespace {
 
 constexpr std::string_view date_words =
-    "date day weekday week month year hour timestamp datetime departure arrival start end period";
+    "date day weekday dow downo wday week month year hour timestamp datetime departure arrival "
+    "start end period";
 constexpr std::string_view length_words =
     "length len distance dist m km mi ft metres meters kilometres kilometers miles feet";
 constexpr std::string_view count_words =
     "count counts trips journeys flow flows outflow inflow volume passengers riders users "
-    "commuters visits";
+    "commuters visits freq frequency workers employees persons people residents";
+constexpr std::string_view price_words = "cost fare price toll";
 constexpr std::string_view other_words =
-    "cost fare price toll speed kph kmh mph capacity lanes transfers rides rank share rate "
+    "speed kph kmh mph capacity lanes transfers rides rank share rate "
     "percent percentile decile population pop jobs households income density area deaths x y lon "
     "lat longitude latitude name label mode line route type class highway geometry wkt oneway "
     "directed reversed direction card user";
 
-/// In lower case. Words end at punctuation, at digits, and where camelCase turns to upper case.
+bool is_among(std::string_view word, std::string_view words) {
+  return std::ranges::count(split(words, ' '), word) > 0;
+}
+
+bool names_identifier(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  const std::string last = words.empty() ? "" : words.back();
+  return last.ends_with("id") || last.ends_with("cd") || last.ends_with("code") ||
+         is_among(last, "no nr number key taz zone tract cell node geoidfq");
+}
+
+/// S000, SA01 and the like are the counts of jobs in the US Census Bureau's LODES tables.
+bool names_lodes_count(std::string_view name) {
+  return name == "S000" || (name.size() == 4 && is_among(name.substr(0, 3), "SA0 SE0 SI0"));
+}
+
+}  // namespace
+
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;
   unsigned char previous = ' ';
@@ -44,19 +63,6 @@ std::vector<std::string> words_of(std::string_view name) {
   return words;
 }
 
-bool is_among(std::string_view word, std::string_view words) {
-  return std::ranges::count(split(words, ' '), word) > 0;
-}
-
-bool names_identifier(std::string_view name) {
-  const std::vector<std::string> words = words_of(name);
-  const std::string last = words.empty() ? "" : words.back();
-  return last.ends_with("id") || last.ends_with("cd") || last.ends_with("code") ||
-         is_among(last, "no nr number key taz zone tract cell node geoidfq");
-}
-
-}  // namespace
-
 bool has_word(std::string_view name, std::string_view words) {
   return std::ranges::any_of(words_of(name),
                              [&](const auto& word) { return is_among(word, words); });
@@ -70,13 +76,17 @@ bool has_word_ending(std::string_view name, std::string_view words) {
   });
 }
 
+bool is_percentage(std::string_view name) {
+  return name.find('%') != std::string_view::npos;
+}
+
 bool names_row_numbers(std::string_view name) {
   return is_among(plain_name(name),
                   " objectid oid fid ogcfid gid index frameindex indexlevel0 unnamed0 row rowid");
 }
 
 Measure measure_in_name(std::string_view name) {
-  if (has_word(name, "per")) {
+  if (has_word(name, "per") || is_percentage(name)) {
     return Measure::other;
   }
   if (has_word(name, "cases")) {
@@ -85,13 +95,14 @@ Measure measure_in_name(std::string_view name) {
   if (names_row_numbers(name) || names_identifier(name)) {
     return Measure::identifier;
   }
-  if (has_word(name, date_words)) {
+  // A generalised cost may be in minutes, and is still no travel time.
+  if (has_word(name, date_words) || has_word(name, price_words)) {
     return Measure::other;
   }
   if (has_word(name, "time duration traveltime") || unit_in_name(name)) {
     return Measure::time;
   }
-  if (has_word(name, count_words)) {
+  if (has_word(name, count_words) || names_lodes_count(name)) {
     return Measure::count;
   }
   return has_word(name, length_words) || has_word(name, other_words) ? Measure::other

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cityties/duration.hpp"
 
@@ -24,11 +25,17 @@ enum class Measure : std::uint8_t {
 
 Measure measure_in_name(std::string_view name);
 
+/// In lower case. Words end at punctuation, at digits, and where camelCase turns to upper case.
+std::vector<std::string> words_of(std::string_view name);
+
 /// Whether one of a name's words is among `words`, which are parted by spaces.
 bool has_word(std::string_view name, std::string_view words);
 
 /// As has_word, but also for words that are run together, as in "tripcount".
 bool has_word_ending(std::string_view name, std::string_view words);
+
+/// "Population (%)" is not the population, though a plain name leaves the sign out.
+bool is_percentage(std::string_view name);
 
 /// OBJECTID, fid, a blank and the like, which programs give to a column of row numbers.
 bool names_row_numbers(std::string_view name);

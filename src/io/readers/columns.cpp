@@ -21,24 +21,6 @@ bool fits(std::string_view plain, std::string_view documented) {
   return plain == plain_name(documented);
 }
 
-/// The cells of a table's first row; none if it has no rows.
-std::vector<std::string> first_cells(Table& table, const std::vector<std::size_t>& columns) {
-  struct EnoughRead : std::exception {};
-  std::vector<std::string> cells;
-  const auto read = [&](const Batch& batch, std::size_t /*thread*/) {
-    for (std::size_t i = 0; i < columns.size() && batch.size() > 0; ++i) {
-      cells.push_back(batch.text(i, 0));
-    }
-    throw EnoughRead();
-  };
-  try {
-    table.scan({.columns = columns, .visit = read});
-  } catch (const EnoughRead&) {
-    return cells;
-  }
-  return cells;
-}
-
 /// "from" beside "from_id" holds names, and OSMnx's u and v may be the wrong way round where its
 /// from and to are there too.
 bool gives_way_to(const std::string& name, const std::string& other) {
@@ -67,7 +49,8 @@ std::vector<std::size_t> Columns::named(std::string_view names, bool less_unit) 
   std::vector<std::size_t> found;
   for (const std::string_view documented : split(names, ' ')) {
     for (std::size_t column = 0; column < plain_names.size(); ++column) {
-      if (fits(plain_names[column], documented) && std::ranges::count(found, column) == 0) {
+      if (fits(plain_names[column], documented) && !is_percentage(name(column)) &&
+          std::ranges::count(found, column) == 0) {
         found.push_back(column);
       }
     }
@@ -85,6 +68,10 @@ std::vector<std::size_t> Columns::matches(const Role& role) const {
                          : plain_name(header[column]) == plain_name(role.given)) {
         found.push_back(column);
       }
+    }
+    if (found.empty() && role.given == unnamed_column && !header.empty() &&
+        header.front().empty()) {
+      found.push_back(0);
     }
     return found;
   }
@@ -122,7 +109,7 @@ bool Columns::hold_the_same(const std::vector<std::size_t>& columns) const {
       }
     }
   };
-  const std::vector<std::string> first = first_cells(table_, columns);
+  const std::vector<std::string> first = first_cells(columns);
   if (first.empty() || std::ranges::count(first, first.front()) < std::ssize(first)) {
     return false;
   }
@@ -147,7 +134,7 @@ void Columns::refuse_suspects(const Role& role) const {
   std::vector<std::size_t> columns = left();
   std::erase_if(columns, [&](std::size_t column) { return names_row_numbers(name(column)); });
   const std::vector<std::string> cells = role.is_suspect_cell != nullptr && !columns.empty()
-                                             ? first_cells(table_, columns)
+                                             ? first_cells(columns)
                                              : std::vector<std::string>();
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const std::string& suspect = name(columns[i]);
@@ -242,6 +229,35 @@ void Columns::take(std::size_t column, const std::string& meaning) {
     meanings_[column] = meaning;
     taken_.push_back(column);
   }
+}
+
+std::vector<std::string> Columns::first_cells(const std::vector<std::size_t>& columns) const {
+  struct EnoughRead : std::exception {};
+  std::vector<std::string> cells;
+  const auto read = [&](const Batch& batch, std::size_t /*thread*/) {
+    for (std::size_t i = 0; i < columns.size() && batch.size() > 0; ++i) {
+      cells.push_back(batch.text(i, 0));
+    }
+    throw EnoughRead();
+  };
+  try {
+    table_.scan({.columns = columns, .visit = read});
+  } catch (const EnoughRead&) {
+    return cells;
+  }
+  return cells;
+}
+
+std::set<std::string> Columns::different_texts(std::size_t column) const {
+  std::set<std::string> texts;
+  const auto read = [&](const Batch& batch, std::size_t /*thread*/) {
+    for (std::size_t row = 0; row < batch.size(); ++row) {
+      texts.insert(batch.text(0, row));
+    }
+  };
+  table_.scan({.columns = {column}, .visit = read});
+  texts.erase("");
+  return texts;
 }
 
 std::string Columns::describe() const {

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,9 @@ struct Role {
   std::string suspect_words{};
   bool (*is_suspect_cell)(std::string_view name, std::string_view cell) = nullptr;
 };
+
+/// What an option calls a first column that has no name, such as the index of pandas or R.
+inline constexpr std::string_view unnamed_column = "unnamed";
 
 /// The two ends of a row. Their first groups of names correspond, as "from" does to "to".
 using EndRoles = std::array<Role, 2>;
@@ -69,6 +73,12 @@ class Columns {
 
   /// Those that have no role, apart from any that the format added.
   [[nodiscard]] std::vector<std::size_t> left() const;
+
+  /// The cells of the first row; none if there are no rows.
+  [[nodiscard]] std::vector<std::string> first_cells(const std::vector<std::size_t>& columns) const;
+
+  /// The different texts in a column that has few, without blanks.
+  [[nodiscard]] std::set<std::string> different_texts(std::size_t column) const;
 
   /// "origin in 'from', destination in 'to'; not used: 'note'"
   [[nodiscard]] std::string describe() const;

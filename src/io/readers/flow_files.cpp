@@ -7,6 +7,7 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
+#include "io/readers/amount_checks.hpp"
 #include "io/readers/id_checks.hpp"
 #include "io/readers/id_columns.hpp"
 #include "io/readers/node_pairs.hpp"
@@ -105,9 +106,11 @@ std::vector<Flow> read_flows(const Context& context, const Input& file, NodeTabl
   }
   note(context, fmt::format("Read {} flows from {}: {}.", records.size(), file.string(),
                             pairs.columns.describe()));
-  return collect<Flow>(indices_below(records.size()), [&](std::size_t row) {
+  auto flows = collect<Flow>(indices_below(records.size()), [&](std::size_t row) {
     return Flow{found[0][row], found[1][row], amounts[row]};
   });
+  io::check_flows(context, file, flows, nodes.ids);
+  return flows;
 }
 
 std::vector<double> read_flows_with(const Context& context, const Input& file, NodeTable& nodes,
@@ -136,6 +139,10 @@ std::vector<double> read_cases(const Context& context, const Input& file, const 
 
 std::optional<Array> read_distance_matrix(const Context& context, const Input& file,
                                           NodeTable& nodes, const NetworkColumns& columns) {
+  const auto checked = [&](Array matrix) {
+    io::check_distances(context, file, matrix);
+    return matrix;
+  };
   const io::Source source = io::identify(file);
   const bool names_columns =
       !(columns.first + columns.second + columns.amount + columns.weight).empty();
@@ -144,7 +151,7 @@ std::optional<Array> read_distance_matrix(const Context& context, const Input& f
       refuse("{} is an array, which has no named columns. Drop the options that name them.",
              file.string());
     }
-    return read_array(file);
+    return checked(read_array(file));
   }
   const auto [origin, destination] = io::roles::origin_and_destination("", "");
   const auto table =
@@ -154,7 +161,7 @@ std::optional<Array> read_distance_matrix(const Context& context, const Input& f
                                        (found.has(origin) && found.has(destination))) {
     return std::nullopt;
   }
-  return read_square_distances(context, *table, nodes);
+  return checked(read_square_distances(context, *table, nodes));
 }
 
 std::vector<WeightedPair> read_distances(const Context& context, const Input& file,
@@ -167,11 +174,13 @@ std::vector<WeightedPair> read_distances(const Context& context, const Input& fi
   const auto found = io::find_nodes(context, records, pairs.ends, nodes);
   note(context, fmt::format("Read {} distances from {}: {}.", records.size(), file.string(),
                             pairs.columns.describe()));
-  return collect<WeightedPair>(indices_below(records.size()), [&](std::size_t row) {
+  auto distances = collect<WeightedPair>(indices_below(records.size()), [&](std::size_t row) {
     const double given = records.numbers(distance)[row];
     const double trust = weight != distance ? records.numbers(weight)[row] : 1;
     return WeightedPair{found[0][row], found[1][row], given, std::isnan(given) ? 0 : trust};
   });
+  io::check_distances(context, file, distances);
+  return distances;
 }
 
 Visitors read_visits(const Context& context, const Input& file, NodeTable& places,

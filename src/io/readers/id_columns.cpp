@@ -69,7 +69,23 @@ int rank_of(const std::string& name) {
   return names_row_numbers(name) ? 2 : 0;
 }
 
+[[noreturn]] void refuse_two_readings(const Zones& zones, const Input& file,
+                                      const std::string& one_reading, const IdColumn& other) {
+  const bool is_unnamed = other.name.empty();
+  refuse(
+      "{} may know the zones of {} by {} or by {}, which differ. {}, or add `id_column=none` for "
+      "the rows' numbers from 1.",
+      file.string(), zones.file.string(), one_reading,
+      is_unnamed ? "the column with no name" : fmt::format("'{}'", other.name),
+      is_unnamed ? fmt::format("Choose that column with `id_column={}`", unnamed_column)
+                 : "Name the column of ids with `id_column`");
+}
+
 }  // namespace
+
+bool go_by_position(const IdSource& source, std::span<const std::string> ids) {
+  return source.column.empty() || (rank_of(source.column) > 0 && are_row_numbers(ids));
+}
 
 bool are_row_numbers(std::span<const std::string> ids) {
   const std::size_t first = !ids.empty() && ids.front() == "0" ? 0 : 1;
@@ -110,6 +126,9 @@ ChosenIds IdColumns::choose(const Context& context, const Records& records) {
   } else {
     columns_.take(*column, role_.meaning);
     chosen = {records.source(*column), records.ids(*column)};
+    if (chosen.source.column.empty()) {
+      chosen.source.column = unnamed_column;
+    }
     check_ids(context, records.table().file(), chosen.ids);
   }
   if (role_.given.empty()) {
@@ -147,6 +166,23 @@ std::vector<IdColumn> IdColumns::other_ids(const Records& records, const ChosenI
   return others;
 }
 
+void IdColumns::require_no_hidden_repeats(const Records& records, const ChosenIds& chosen) const {
+  if (!role_.given.empty() || !go_by_position(chosen.source, chosen.ids)) {
+    return;
+  }
+  for (const std::size_t column : candidates_) {
+    const std::vector<std::string>& texts = records.texts(column);
+    // One code throughout is that of the region.
+    const bool is_constant =
+        texts.size() > 2 && std::ranges::count(texts, texts.front()) == std::ssize(texts);
+    if (rank_of(columns_.name(column)) == 0 && !is_constant) {
+      records.require_distinct(column,
+                               "If each row is a zone of its own, name the column of ids with "
+                               "`id_column`, or add `id_column=none` to number the rows.");
+    }
+  }
+}
+
 ChosenIds IdColumns::require(const Context& context, const Records& records) {
   ChosenIds chosen = choose(context, records);
   if (chosen.source.column.empty()) {
@@ -171,12 +207,22 @@ void require_one_reading(const Zones& zones, const Input& file,
                          const std::function<bool(const std::string& id)>& file_has) {
   for (const IdColumn& other : zones.other_ids) {
     if (std::ranges::all_of(other.ids, file_has)) {
-      refuse(
-          "{} may know the zones of {} by {} or by {}, which differ. Name the column of ids with "
-          "`id_column`, or add `id_column=none` for the rows' numbers from 1.",
-          file.string(), zones.file.string(),
+      refuse_two_readings(
+          zones, file,
           zones.has_ids ? fmt::format("'{}'", zones.id_source.column) : "their rows' numbers",
-          other.name.empty() ? "the column with no name" : fmt::format("'{}'", other.name));
+          other);
+    }
+  }
+}
+
+void require_one_order(const Zones& zones, const Input& file, std::span<const std::string> labels) {
+  const IdIndex index(labels, "");
+  const auto is_label = [&](const std::string& id) { return index.find(id) != IdIndex::unknown; };
+  for (const IdColumn& other : zones.other_ids) {
+    if (std::ranges::all_of(other.ids, is_label) &&
+        !std::ranges::is_sorted(other.ids, {},
+                                [&](const std::string& id) { return index.find(id); })) {
+      refuse_two_readings(zones, file, "their order", other);
     }
   }
 }

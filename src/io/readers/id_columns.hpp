@@ -33,6 +33,10 @@ class IdColumns {
   /// Refuses blank and repeated ids, and checks the rest.
   ChosenIds choose(const Context& context, const Records& records);
 
+  /// Row numbers cannot stand in for a column that is named like ids and repeats one, as its rows
+  /// may be parts of one zone, or the same zone in several years.
+  void require_no_hidden_repeats(const Records& records, const ChosenIds& chosen) const;
+
   /// For a table that must have ids, and whose links use all or most of them. Refuses if another
   /// column holds the same ids in another order.
   ChosenIds require(const Context& context, const Records& records);
@@ -50,6 +54,14 @@ class IdColumns {
 
 /// Whether the ids count up by 1 from 0 or 1.
 bool are_row_numbers(std::span<const std::string> ids);
+
+/// Whether the ids say no more than where each row is: they were made up, or are a program's own
+/// count of the rows.
+bool go_by_position(const IdSource& source, std::span<const std::string> ids);
+
+/// For a file that is matched by position, though it has `labels`. Refuses if one of the zones'
+/// other columns holds those in another order.
+void require_one_order(const Zones& zones, const Input& file, std::span<const std::string> labels);
 
 /// Refuses if `file` has all the ids of one of the zones' other columns too.
 void require_one_reading(const Zones& zones, const Input& file,

@@ -12,6 +12,7 @@
 #include "io/readers/place_checks.hpp"
 #include "io/readers/places.hpp"
 #include "io/readers/roles.hpp"
+#include "io/readers/row_order.hpp"
 
 namespace cityties {
 namespace {
@@ -146,6 +147,10 @@ Zones read_changed_zones(const Context& context, const Input& file, ZoneFileOpti
   rows_for(changed, base, "Add new zones to the base too, with a population of 0.");
   const std::vector<std::uint32_t> rows =
       rows_for(base, changed, "Give every zone, changed or not.");
+  if (io::go_by_position(base.id_source, base.file_ids) &&
+      io::go_by_position(changed.id_source, changed.file_ids)) {
+    io::check_same_order(context, base.file, file, options);
+  }
   // Where the two files' other ids pair the rows in the same way, it is no matter which are meant.
   const auto agrees = [&](const IdColumn& other) {
     return std::ranges::any_of(changed.other_ids, [&](const IdColumn& same) {

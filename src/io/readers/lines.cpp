@@ -60,8 +60,8 @@ RailLines read_lines(const Context& context, std::span<const Input> lines, const
   io::LinkTable all{.directions_are_stated = true};
   for (const Input& file : lines) {
     io::UnusedOptions unused;
-    const io::LinkTable table =
-        io::read_links(context, file, columns, options.two_way, stations.ids, owner, unused);
+    const io::LinkTable table = io::read_links(context, file, columns, io::PairKind::lines,
+                                               options.two_way, stations.ids, owner, unused);
     all.links.insert(all.links.end(), table.links.begin(), table.links.end());
     all.directions_are_stated = all.directions_are_stated && table.directions_are_stated;
     all.unread_direction_column =

@@ -33,7 +33,7 @@ struct LinkTable {
 /// Ends that are not among `ids` are refused as not among `ids_owner`, or are added if that is
 /// empty.
 LinkTable read_links(const Context& context, const Input& file, const PairColumnOptions& options,
-                     bool two_way, std::vector<std::string>& ids, const std::string& ids_owner,
-                     UnusedOptions& unused);
+                     PairKind kind, bool two_way, std::vector<std::string>& ids,
+                     const std::string& ids_owner, UnusedOptions& unused);
 
 }  // namespace cityties::io

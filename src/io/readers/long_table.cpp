@@ -1,5 +1,7 @@
 // Travel times with a row per pair, as r5r, r5py, OpenTimes and the accessibility package write.
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include <algorithm>
 #include <atomic>
 #include <limits>
@@ -12,6 +14,7 @@
 #include "io/formats/table_folder.hpp"
 #include "io/readers/pair_files.hpp"
 #include "io/readers/roles.hpp"
+#include "io/readers/time_units.hpp"
 
 namespace cityties::io {
 namespace {
@@ -24,7 +27,7 @@ bool is_r5_time(std::string_view name) {
 }
 
 /// The column that the names choose may yet be a part of a trip, or the least of several.
-void require_whole_trip(const Columns& columns, std::size_t time) {
+void require_whole_trip(const Columns& columns, std::size_t time, const Role& role) {
   const std::string& name = columns.name(time);
   const std::string plain = plain_name(name);
   const bool is_minimum =
@@ -32,25 +35,27 @@ void require_whole_trip(const Columns& columns, std::size_t time) {
         return plain_name(columns.name(other)) == plain.substr(0, plain.size() - 3) + "max";
       });
   if (is_minimum || has_word(name, "wait waiting headway delay dwell access egress transfer")) {
-    refuse("{}: column '{}' may not be the whole travel time. Name that with `time_column`.",
-           columns.table().file().string(), name);
+    refuse(
+        "{}: column '{}' may not be the whole travel time. {}", columns.table().file().string(),
+        name,
+        role.option.empty() ? "Call the column that is 'time'." : "Name that with `time_column`.");
   }
 }
 
-Duration find_unit(const Input& file, const std::string& name, bool is_in_minutes_as_a_rule,
-                   const PairColumnOptions& options, UnusedOptions& unused) {
-  const std::optional<Duration> named = unit_in_name(name);
-  if (named && options.unit && *named != *options.unit) {
-    unused.add(options.unit_option,
-               fmt::format("{}: the name of column '{}' gives another unit than `{}`.",
-                           file.string(), name, options.unit_option));
+Duration find_unit(Columns& columns, std::size_t time, const PairColumnOptions& options,
+                   PairKind kind, UnusedOptions& unused) {
+  if (const std::optional<Duration> stated = find_stated_unit(columns, time, options, unused)) {
+    return *stated;
   }
-  if (!named && !options.unit && !is_in_minutes_as_a_rule) {
+  const std::string& name = columns.name(time);
+  const bool is_matrix = kind == PairKind::matrix;
+  const bool is_conveyal = columns.has(roles::percentile()) && plain_name(name) == "time";
+  if (!options.unit && !(is_matrix && (is_conveyal || is_r5_time(name)))) {
     refuse("{}: the name of column '{}' does not give its unit. Add `{}` s, min or h{}.",
-           file.string(), name, options.unit_option,
+           columns.table().file().string(), name, options.unit_option,
            is_r5_time(name) ? "; OSMnx writes seconds" : "");
   }
-  return named.value_or(options.unit.value_or(std::chrono::minutes(1)));
+  return options.unit.value_or(std::chrono::minutes(1));
 }
 
 /// The columns to scan: origin, destination, time, and Conveyal's percentile if it is there.
@@ -60,11 +65,12 @@ struct ScannedColumns {
   std::string description;
 };
 
-ScannedColumns find_scanned_columns(Table& table, const TimesFileOptions& options,
-                                    UnusedOptions& unused) {
+ScannedColumns find_scanned_columns(const Context& context, Table& table,
+                                    const TimesFileOptions& options, UnusedOptions& unused) {
   Columns columns(table);
   const std::optional percentile = columns.find(roles::percentile());
-  const LongColumns found = find_long_columns(columns, options.columns, UsualUnit::minutes, unused);
+  const LongColumns found =
+      find_long_columns(context, columns, options.columns, PairKind::matrix, unused);
   ScannedColumns scanned{
       {found.ends[0], found.ends[1], found.time}, found.unit, columns.describe()};
   if (percentile) {
@@ -90,6 +96,10 @@ class PairBuffer {
     constexpr std::size_t enough = 100'000;
     batch.positions(0, reading_.zones, latest_.origins, reading_.strangers);
     batch.positions(1, reading_.zones, latest_.destinations, reading_.strangers);
+    if (reading_.strangers == Strangers::allow) {
+      note_strangers(batch, 0, latest_.origins);
+      note_strangers(batch, 1, latest_.destinations);
+    }
     batch.numbers(2, latest_.times);
     reading_.clear_markers(latest_.times);
     if (has_percentiles) {
@@ -131,12 +141,25 @@ class PairBuffer {
     held_.times.clear();
   }
 
+  /// The ids that were passed over as no zones.
+  boost::unordered_flat_set<std::string, TextHash, std::equal_to<>> strangers;
+
  private:
   struct Pairs {
     std::vector<std::uint32_t> origins;
     std::vector<std::uint32_t> destinations;
     std::vector<double> times;
   };
+
+  void note_strangers(const Batch& batch, std::size_t column,
+                      std::span<const std::uint32_t> positions) {
+    std::string spare;
+    for (std::size_t row = 0; row < positions.size(); ++row) {
+      if (positions[row] == IdIndex::unknown) {
+        strangers.insert(batch.view(column, row, spare));
+      }
+    }
+  }
 
   /// Conveyal writes -1 where there is no way.
   void keep_one_percentile(const Batch& batch) {
@@ -172,11 +195,15 @@ TableOptions long_table_options(const PairColumnOptions& options) {
   return options_for({origin, destination}, options.decimal_mark);
 }
 
-LongColumns find_long_columns(Columns& columns, const PairColumnOptions& options, UsualUnit usual,
+LongColumns find_long_columns(const Context& context, Columns& columns,
+                              const PairColumnOptions& options, PairKind kind,
                               UnusedOptions& unused) {
   // A name that is given holds for each file that has it. Another file may have a usual name
   // instead, but not R5's for another percentile.
   const auto as_here = [&](Role role) {
+    if (kind == PairKind::lines) {
+      role.option.clear();
+    }
     Role usual = role;
     usual.given.clear();
     const std::vector<std::size_t> found = columns.matches(usual);
@@ -194,12 +221,11 @@ LongColumns find_long_columns(Columns& columns, const PairColumnOptions& options
   const Role time_role = as_here(roles::travel_time(options.time_column));
   const std::size_t time = columns.require(time_role);
   if (time_role.given.empty()) {
-    require_whole_trip(columns, time);
+    require_whole_trip(columns, time, time_role);
   }
-  const std::string& name = columns.name(time);
-  const bool is_conveyal = columns.has(roles::percentile()) && plain_name(name) == "time";
-  const bool is_in_minutes = usual == UsualUnit::minutes && (is_conveyal || is_r5_time(name));
-  return {ends, time, find_unit(columns.table().file(), name, is_in_minutes, options, unused)};
+  const Duration unit = find_unit(columns, time, options, kind, unused);
+  check_unit_in_title(context, columns.table(), unit, options);
+  return {ends, time, unit};
 }
 
 LongTables::LongTables(const PairReading& reading, const Input& input, std::unique_ptr<Table> first,
@@ -209,7 +235,9 @@ LongTables::LongTables(const PairReading& reading, const Input& input, std::uniq
       input_(input),
       files_(first ? std::vector{input} : tables_in(context_, input.path())),
       first_(first ? std::move(first) : open(0)) {
-  const ScannedColumns scanned = find_scanned_columns(*first_, reading.options, unused);
+  // Any warning is given when the file is read.
+  const ScannedColumns scanned =
+      find_scanned_columns({.accepted = context_.accepted}, *first_, reading.options, unused);
   unit_ = scanned.unit;
   description_ = (files_.size() > 1 ? fmt::format("{} files, with ", files_.size()) : "") +
                  scanned.description;
@@ -230,7 +258,7 @@ std::string LongTables::read(PairTable& pairs) {
   parallel_for(share_files ? threads : 1, files_.size(), [&](std::size_t file, std::size_t owner) {
     const std::unique_ptr<Table> table = file == 0 ? std::move(first_) : open(file);
     UnusedOptions unused{reading_.options.shared_with_other_files};
-    const ScannedColumns scanned = find_scanned_columns(*table, reading_.options, unused);
+    const ScannedColumns scanned = find_scanned_columns(context_, *table, reading_.options, unused);
     if (scanned.unit != unit_) {
       refuse("{} has its times in another unit than {}. Read them apart, or convert one.",
              files_[file].string(), files_.front().string());
@@ -250,6 +278,11 @@ std::string LongTables::read(PairTable& pairs) {
                  .progress = progress});
   });
   std::ranges::for_each(buffers, &PairBuffer::flush);
+  std::vector<std::string> strangers;
+  for (const PairBuffer& buffer : buffers) {
+    std::ranges::copy(buffer.strangers, std::back_inserter(strangers));
+  }
+  reading_.check_passed_over(input_, strangers);
   return description_;
 }
 

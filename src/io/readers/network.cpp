@@ -47,8 +47,8 @@ NetworkFile read_network(const Context& context, const Input& links, const Zones
     ids_owner = "the nodes of " + options.nodes.string();
   }
   io::UnusedOptions unused{options.shared_with_other_files};
-  io::LinkTable table = io::read_links(context, links, options.columns, options.two_way,
-                                       read.node_ids, ids_owner, unused);
+  io::LinkTable table = io::read_links(context, links, options.columns, io::PairKind::network,
+                                       options.two_way, read.node_ids, ids_owner, unused);
   io::check_links(context, links.string(), table, read.node_ids, read.network.places);
   read.network.links = std::move(table.links);
   read.network.nodes = read.node_ids.size();

@@ -35,7 +35,7 @@ void check_ways_back(const Context& context, const std::string& name, const Link
       }
     }
   }
-  const bool has_unread_column = !table.unread_direction_column.empty() && 2 * paired < links;
+  const bool has_unread_column = !table.unread_direction_column.empty() && paired < links;
   const std::string cause = fmt::format(
       "{}: each row is one direction, and {} of the {} links have no row for the way back, such as "
       "{}.{}",
@@ -44,7 +44,10 @@ void check_ways_back(const Context& context, const std::string& name, const Link
                         : "");
   if (2 * dead_ends > links || (paired == 0 && links >= enough_links) || has_unread_column) {
     question(context, Doubt::one_way, cause,
-             "Add `two_way`, or a column 'oneway' of true and false, or a row for each direction.");
+             has_unread_column ? "Add `two_way` if every link runs both ways, or else replace that "
+                                 "column with 'oneway', of true and false."
+                               : "Add `two_way`, or a column 'oneway' of true and false, or a row "
+                                 "for each direction.");
   } else if (5 * paired < links && links >= enough_links) {
     warn(context, cause + " If they run both ways, add `two_way`.");
   }

@@ -33,9 +33,16 @@ PairedTable::PairedTable(const Context& context, const Input& file, const EndRol
                          DecimalMark decimal_mark)
     : table(open_table(context, file, options_for({roles[0], roles[1]}, decimal_mark))),
       columns(*table) {
-  // A delimiter at the end of each row makes a third column, which is blank.
+  // A delimiter at the end of each row makes a third column, which is blank. NetworkX writes {}
+  // there for a link with no attributes.
   std::span<const std::string> header = table->header();
-  header = header.first(header.size() == 3 && header.back().empty() ? 2 : header.size());
+  if (header.size() == 3 &&
+      (header.back().empty() ||
+       (header.back() == "{}" &&
+        std::ranges::all_of(columns.different_texts(2),
+                            [](const std::string& text) { return text == "{}"; })))) {
+    header = header.first(2);
+  }
   if (table->may_lack_header() && roles[0].given.empty() && roles[1].given.empty() &&
       header.size() == 2 && std::ranges::all_of(header, is_number)) {
     table->read_header_as_data();
@@ -48,7 +55,14 @@ PairedTable::PairedTable(const Context& context, const Input& file, const EndRol
 }
 
 void PairedTable::check_undirected(const Context& context) const {
-  for (const std::size_t column : columns.matches(roles::direction())) {
+  std::vector<std::size_t> directions = columns.matches(roles::direction());
+  // Gephi says so in a column called Type.
+  for (const std::size_t column : columns.matches({"directions", {"type"}})) {
+    if (std::ranges::count(columns.different_texts(column), "directed", lowercase) > 0) {
+      directions.push_back(column);
+    }
+  }
+  for (const std::size_t column : directions) {
     question(context, Doubt::one_way,
              fmt::format("{}: column '{}' is not read, as each pair counts both ways here.",
                          table->file().string(), columns.name(column)),
@@ -68,7 +82,7 @@ std::vector<std::vector<std::uint32_t>> find_nodes(const Context& context, const
              .ids = in_natural_order(ids),
              .id_sources =
                  collect<IdSource>(columns, [&](std::size_t one) { return records.source(one); })};
-    check_ids(context, records.table().file(), nodes.ids);
+    check_gathered_ids(context, records.table().file(), nodes.ids);
   }
   const IdIndex index(nodes.ids, "the nodes of " + nodes.file);
   return collect<std::vector<std::uint32_t>>(
@@ -134,13 +148,13 @@ NodeTable read_node_table(const Context& context, const Input& file,
   if (name) {
     nodes.names = records.texts(*name);
   }
+  bool assumes_metres = false;
   if (places) {
-    PlaceOptions options = columns.places;
-    options.unit = options.unit.value_or(CoordinateUnit::metres);
-    nodes.places = io::read_places(context, records, *places, options).places;
+    io::TablePlaces read =
+        io::read_places(context, records, *places, columns.places, CoordinateUnit::metres);
+    nodes.places = std::move(read.places);
+    assumes_metres = read.unit_is_assumed;
   }
-  const bool assumes_metres =
-      places && !columns.places.unit && nodes.places.coordinates == Coordinates::metres;
   note(context,
        fmt::format("Read {} nodes from {}: {}.{}", records.size(), nodes.file, found.describe(),
                    assumes_metres

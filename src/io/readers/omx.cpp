@@ -141,6 +141,7 @@ RowZones find_zones(const PairReading& reading, const Input& file, const OmxFile
     refuse("{}: lookup '{}' does not name each of the {} rows once. Choose another with `lookup`.",
            file.string(), name, size);
   }
+  reading.check_passed_over(file, ids);
   const IdIndex listed(ids, "");
   require_one_reading(zones, file,
                       [&](const std::string& id) { return listed.find(id) != IdIndex::unknown; });
@@ -180,6 +181,15 @@ std::string read_omx(const PairReading& reading, const Source& source, const Zon
   const std::string asked = source.part.empty() ? reading.options.columns.time_column : source.part;
   const std::unique_ptr<OmxFile> omx = load_plugin<OmxOpener>("hdf5").open(file);
   const std::vector<std::string> names = omx->names("data");
+  if (names.size() == 1 && asked.empty()) {
+    if (const Measure measure = measure_in_name(names[0]);
+        measure != Measure::time && measure != Measure::unknown) {
+      refuse(
+          "{}: its only matrix, '{}', is named as something other than times. Choose it with "
+          "`matrix` if it holds them.",
+          file.string(), names[0]);
+    }
+  }
   const std::string sum = names.size() == 1 && asked.empty() ? names[0] : asked;
   if (sum.empty() || sum.size() > 2000) {
     refuse(

@@ -8,6 +8,7 @@
 #include "core/refuse.hpp"
 #include "core/vectors.hpp"
 #include "io/formats/numbers.hpp"
+#include "io/readers/id_checks.hpp"
 
 namespace cityties::io {
 
@@ -54,6 +55,16 @@ void PairReading::clear_markers(std::span<double> times) const {
   const auto is_large = [least](double time) { return time >= least && time < HUGE_VAL; };
   if (std::ranges::count_if(times, is_large) > 0) {
     std::ranges::for_each(router_markers(), clear);
+  }
+}
+
+void PairReading::check_passed_over(const Input& file, std::span<const std::string> ids) const {
+  if (strangers == Strangers::allow) {
+    std::vector<std::string> unknown(ids.begin(), ids.end());
+    std::erase_if(unknown,
+                  [&](const std::string& id) { return zones.find(id) != IdIndex::unknown; });
+    std::ranges::sort(unknown);
+    check_strangers(context, file, unknown, zones.ids(), "the zones");
   }
 }
 

@@ -2,6 +2,7 @@
 
 // The layouts of travel times that are gathered into a PairTable.
 
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -39,6 +40,10 @@ class PairReading {
   /// Turns the values that mean there is no way into infinity.
   void clear_markers(std::span<double> times) const;
 
+  /// Questions those of a file's ids that a subset passes over, if one is a zone's written in
+  /// another way.
+  void check_passed_over(const Input& file, std::span<const std::string> ids) const;
+
   /// Adds a row of a matrix, without the origin or destinations that are IdIndex::unknown.
   void add_row(std::uint32_t origin, std::span<const std::uint32_t> destinations,
                std::span<double> times, PairTable& pairs) const;
@@ -56,11 +61,13 @@ struct LongColumns {
 
 TableOptions long_table_options(const PairColumnOptions& options);
 
-/// What a column called travel_time is in. Routers' matrices have minutes, but OSMnx has seconds.
-enum class UsualUnit : bool { none, minutes };
+/// What the pairs are. A column called travel_time is minutes only in a matrix, as OSMnx has
+/// seconds. No option names the columns of lines.
+enum class PairKind : std::uint8_t { matrix, network, lines };
 
 /// Any other role must have been taken.
-LongColumns find_long_columns(Columns& columns, const PairColumnOptions& options, UsualUnit usual,
+LongColumns find_long_columns(const Context& context, Columns& columns,
+                              const PairColumnOptions& options, PairKind kind,
                               UnusedOptions& unused);
 
 /// One long table, or a folder of them whose columns may differ but whose unit may not.

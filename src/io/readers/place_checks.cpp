@@ -8,6 +8,7 @@
 #include "core/vectors.hpp"
 #include "geometry/places.hpp"
 #include "io/formats/names.hpp"
+#include "io/readers/matrix_checks.hpp"
 #include "statistics/averages.hpp"
 
 namespace cityties::io {
@@ -47,6 +48,74 @@ std::optional<std::size_t> find_stray_origin(const Places& places) {
           ? gap > 4
           : others.size() > 1 && gap > 100'000 && gap > 3 * extent_of(places.select(others));
   return is_stray ? std::optional(first) : std::nullopt;
+}
+
+/// Where most places lie: the middle of a sample, and the distance from it that holds nine in ten.
+struct Bulk {
+  explicit Bulk(const Places& places) {
+    constexpr std::size_t most_sampled = 1000;
+    const Places sample = places.select(spread_sample(indices_below(places.size()), most_sampled));
+    middle = {places.coordinates, {median_of(sample.x)}, {median_of(sample.y)}};
+    middle_position = position_of(middle, 0);
+    std::vector<double> metres = collect(indices_below(sample.size()),
+                                         [&](std::size_t row) { return metres_to(sample, row); });
+    std::ranges::sort(metres);
+    radius_metres = metres[9 * (metres.size() - 1) / 10];
+  }
+
+  [[nodiscard]] double metres_to(const Places& places, std::size_t row) const {
+    return metres_between(middle_position, position_of(places, row), middle.coordinates);
+  }
+
+  Places middle{};
+  Position middle_position{};
+  double radius_metres = 0;
+};
+
+/// How a place far from the rest would come within `near_metres` of their middle; empty if no slip
+/// explains it.
+std::string_view explain_slip(const Bulk& bulk, double x, double y, double near_metres) {
+  const auto is_near = [&](double east, double north) {
+    return bulk.metres_to({bulk.middle.coordinates, {east}, {north}}, 0) <= near_metres;
+  };
+  if (is_near(y, x)) {
+    return "with its coordinates swapped";
+  }
+  if (is_near(-x, y) || is_near(x, -y) || is_near(-x, -y)) {
+    return "with a sign changed";
+  }
+  const bool is_copied = x == y && (is_near(bulk.middle.x[0], y) || is_near(x, bulk.middle.y[0]));
+  return is_copied ? "if one coordinate were not a copy of the other" : "";
+}
+
+/// Questions a far place that a slip would explain. Many such places are another city, which
+/// happens to mirror the first.
+void check_slips(const Context& context, const Places& places,
+                 const std::function<std::string(std::size_t row)>& where) {
+  if (places.size() < 3) {
+    return;
+  }
+  const Bulk bulk(places);
+  const double near = std::max(2 * bulk.radius_metres, far_metres);
+  std::size_t slips = 0;
+  std::string cause;
+  for (std::size_t row = 0; row < places.size(); ++row) {
+    const double metres = bulk.metres_to(places, row);
+    if (metres <= 2.5 * near) {
+      continue;
+    }
+    const double x = places.x[row];
+    const double y = places.y[row];
+    if (const std::string_view slip = explain_slip(bulk, x, y, near);
+        !slip.empty() && slips++ == 0) {
+      cause = fmt::format(
+          "{}: the place {:.8g}, {:.8g} is {:.0f} km from most others, and would be among them {}.",
+          where(row), x, y, metres / 1000, slip);
+    }
+  }
+  if (slips > 0 && slips <= 3 + places.size() / 100) {
+    question(context, Doubt::places, cause, "Correct its coordinates.");
+  }
 }
 
 /// Routers move a place to a road, but not as a rule to where another zone is.
@@ -93,6 +162,7 @@ void check_places(const Context& context, const Places& places,
             where(*row)),
         "Give its coordinates, or remove the row.");
   }
+  check_slips(context, places, where);
 }
 
 void refuse_small_coordinates(const Input& file) {

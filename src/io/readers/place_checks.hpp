@@ -13,8 +13,8 @@ namespace cityties::io {
 
 bool could_be_degrees(const Places& places);
 
-/// Refuses what cannot be on Earth, and questions a place at 0, 0 that is far from the rest.
-/// `where` says where a row is, for messages.
+/// Refuses what cannot be on Earth, and questions a place far from the rest that is at 0, 0 or
+/// seems to have its coordinates swapped or a sign lost. `where` says where a row is, for messages.
 void check_places(const Context& context, const Places& places,
                   const std::function<std::string(std::size_t row)>& where);
 

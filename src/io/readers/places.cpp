@@ -38,6 +38,36 @@ CoordinateUnit infer_unit(const Table& table, const Places& places) {
   refuse_small_coordinates(table.file());
 }
 
+/// The unit that a name such as "x_ft" or "Easting (km)" ends with.
+std::optional<CoordinateUnit> unit_of_axis(const std::string& name) {
+  const std::vector<std::string> words = words_of(name);
+  for (const auto& [names, unit] : {std::pair("ft feet ftus", CoordinateUnit::feet),
+                                    {"km kilometres kilometers", CoordinateUnit::kilometres},
+                                    {"m metres meters", CoordinateUnit::metres},
+                                    {"deg degrees", CoordinateUnit::degrees}}) {
+    if (words.size() > 1 && has_word(words.back(), names)) {
+      return unit;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The unit that the columns' names or the user give, which must agree.
+std::optional<CoordinateUnit> stated_unit(const Table& table, std::span<const std::size_t> axes,
+                                          std::optional<CoordinateUnit> unit) {
+  for (const std::size_t axis : axes) {
+    const std::optional<CoordinateUnit> named = unit_of_axis(table.header()[axis]);
+    if (named && unit && named != unit) {
+      refuse(
+          "{}: the name of column '{}' gives another unit than `coordinate_unit` or the other "
+          "coordinate. Make them agree.",
+          table.file().string(), table.header()[axis]);
+    }
+    unit = named ? named : unit;
+  }
+  return unit;
+}
+
 double metres_per(CoordinateUnit unit) {
   if (unit == CoordinateUnit::feet) {
     return 0.3048;
@@ -156,7 +186,7 @@ PlaceColumns require_place_columns(Columns& columns, const PlaceOptions& options
 }
 
 TablePlaces read_places(const Context& context, const Records& records, const PlaceColumns& columns,
-                        const PlaceOptions& options) {
+                        const PlaceOptions& options, std::optional<CoordinateUnit> usual_unit) {
   const Shapes* shapes = columns.shapes;
   const bool from_shapes = columns.axes.empty();
   TablePlaces read{from_shapes ? centres_of(records, *shapes)
@@ -167,8 +197,10 @@ TablePlaces read_places(const Context& context, const Records& records, const Pl
   if (from_shapes && !shapes->system.empty()) {
     unit = places.coordinates == Coordinates::degrees ? unit : CoordinateUnit::metres;
   } else if (!columns.named_as_degrees) {
-    unit = options.unit ? *options.unit : infer_unit(records.table(), places);
-    read.unit_is_assumed = !options.unit && unit == CoordinateUnit::metres;
+    const std::optional stated = stated_unit(records.table(), columns.axes, options.unit);
+    const std::optional known = stated ? stated : usual_unit;
+    unit = known ? *known : infer_unit(records.table(), places);
+    read.unit_is_assumed = !stated && unit == CoordinateUnit::metres;
   }
   places.coordinates = unit == CoordinateUnit::degrees ? Coordinates::degrees : Coordinates::metres;
   for (std::size_t row = 0; row < places.size(); ++row) {

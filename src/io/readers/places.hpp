@@ -44,8 +44,9 @@ struct TablePlaces {
   bool unit_is_assumed = false;
 };
 
+/// Where nothing states the unit of x and y, it is `usual_unit`, or else is told from their size.
 TablePlaces read_places(const Context& context, const Records& records, const PlaceColumns& columns,
-                        const PlaceOptions& options);
+                        const PlaceOptions& options, std::optional<CoordinateUnit> usual_unit = {});
 
 /// Refuses places of another kind than the zones' own.
 void require_same_kind(const Input& file, const Places& places, const PlaceColumns& columns,

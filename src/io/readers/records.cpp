@@ -63,6 +63,11 @@ Records::Records(Table& table, const std::vector<std::size_t>& text_columns,
       if (std::vector<double>& numbers = numbers_[columns[i]]; numbers.size() < size()) {
         batch.numbers(i, values);
         numbers.insert(numbers.end(), values.begin(), values.end());
+        for (std::size_t row = 0; row < values.size(); ++row) {
+          if (std::isnan(values[row]) && !batch.text(i, row).empty()) {
+            missing_words_[{columns[i], batch.row_number(row)}] = batch.text(i, row);
+          }
+        }
       }
     }
     for (std::size_t i = first_coded; i < columns.size(); ++i) {
@@ -162,14 +167,21 @@ Labels Records::labels(std::size_t column) const {
 
 const std::vector<std::string>& Records::ids(std::size_t column) const {
   const std::vector<std::string>& ids = filled_texts(column);
+  require_distinct(column);
+  return ids;
+}
+
+void Records::require_distinct(std::size_t column, std::string_view further_remedy) const {
+  const std::vector<std::string>& ids = texts_[column];
   const IdIndex index(ids, "");
   for (std::size_t row = 0; row < size(); ++row) {
-    if (const std::size_t first = index.find(ids[row]); first != row) {
-      refuse("{}: the id '{}' is also that of row {}. Give each row its own id, or merge the two.",
-             describe_cell(column, row), ids[row], row_numbers_[first]);
+    if (const std::size_t first = index.find(ids[row]); first != row && !ids[row].empty()) {
+      refuse(
+          "{}: the id '{}' is also that of row {}. Give each row its own id, or merge the two.{}{}",
+          describe_cell(column, row), ids[row], row_numbers_[first],
+          further_remedy.empty() ? "" : " ", further_remedy);
     }
   }
-  return ids;
 }
 
 const std::vector<double>& Records::finite_numbers(std::size_t column,
@@ -177,6 +189,11 @@ const std::vector<double>& Records::finite_numbers(std::size_t column,
   const std::vector<double>& numbers = numbers_[column];
   for (std::size_t row = 0; row < size(); ++row) {
     if (!std::isfinite(numbers[row])) {
+      if (const auto word = missing_words_.find({column, row_numbers_[row]});
+          word != missing_words_.end()) {
+        refuse("{} is '{}', which is no number. {}", describe_cell(column, row), word->second,
+               blank_remedy);
+      }
       const bool is_blank = std::isnan(numbers[row]);
       refuse("{} is {}. {}", describe_cell(column, row), is_blank ? "blank" : "infinite",
              is_blank ? blank_remedy : usual_remedy);

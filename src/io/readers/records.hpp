@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "io/formats/table.hpp"
@@ -73,6 +75,9 @@ class Records {
   /// The column's texts. Refuses if any is blank or repeated.
   [[nodiscard]] const std::vector<std::string>& ids(std::size_t column) const;
 
+  /// Refuses a text that is repeated, other than a blank. `further_remedy` is a sentence or empty.
+  void require_distinct(std::size_t column, std::string_view further_remedy = {}) const;
+
   /// The column's numbers. Refuses if any is blank, infinite or negative.
   [[nodiscard]] const std::vector<double>& amounts(
       std::size_t column, std::string_view blank_remedy = usual_remedy) const;
@@ -88,6 +93,8 @@ class Records {
   std::vector<std::vector<std::string>> texts_;
   std::vector<std::vector<double>> numbers_;
   std::vector<CodedColumn> coded_;
+  /// By column and row number: what a cell of numbers says in place of one, such as "n/a".
+  std::map<std::pair<std::size_t, std::size_t>, std::string> missing_words_;
   std::vector<bool> is_text_;
   std::vector<std::vector<std::string>> ordered_categories_;
 };

@@ -7,17 +7,20 @@ namespace cityties::io::roles {
 namespace {
 
 constexpr const char* count_words =
-    "count counts trips journeys users passengers riders visits checkins weight weights frequency";
+    "count counts trips journeys users passengers riders visits checkins weight weights freq "
+    "frequency";
 constexpr const char* day_words = "date day days timestamp datetime";
 
 bool is_unexplained_number(std::string_view name, std::string_view cell) {
   return measure_in_name(name) == Measure::unknown && is_number(cell);
 }
 
-bool is_date(std::string_view /*name*/, std::string_view cell) {
+bool is_day(std::string_view name, std::string_view cell) {
   constexpr std::size_t iso_length = 10;
-  return cell.size() >= iso_length && is_number(cell.substr(0, 4)) &&
-         is_weekend(cell.substr(0, iso_length)).has_value();
+  const bool is_date = cell.size() >= iso_length && is_number(cell.substr(0, 4)) &&
+                       is_weekend(cell.substr(0, iso_length)).has_value();
+  const bool names_a_day = !is_number(cell) && is_weekend(cell).has_value();
+  return is_date || names_a_day || has_word(name, "dow downo wday");
 }
 
 }  // namespace
@@ -62,18 +65,21 @@ EndRoles longitude_and_latitude() {
 }
 
 EndRoles easting_and_northing() {
-  return {{{"eastings", {"x easting"}, "x_column"}, {"northings", {"y northing"}, "y_column"}}};
+  return {{{"eastings", {"x easting", "point_x"}, "x_column"},
+           {"northings", {"y northing", "point_y"}, "y_column"}}};
 }
 
 EndRoles origin_and_destination(const std::string& origin, const std::string& destination) {
   return {{{"origins",
             {"origin from_id origin_id from source source u from_node_id a_node node_1 id_1 "
-             "numeric_id_1 src origin origin_station entry_station start_station tap_in"},
+             "numeric_id_1 src origin origin_station entry_station start_station tap_in "
+             "from_stop_id from_station_id from_station"},
             "origin_column",
             origin},
            {"destinations",
             {"destination to_id destination_id to target destination v to_node_id b_node node_2 "
-             "id_2 numeric_id_2 dst dest destination_station exit_station end_station tap_out"},
+             "id_2 numeric_id_2 dst dest destination_station exit_station end_station tap_out "
+             "to_stop_id to_station_id to_station"},
             "destination_column",
             destination}}};
 }
@@ -92,7 +98,10 @@ Role percentile() {
 }
 
 Role direction() {
-  return {"directions", {"oneway directed"}};
+  return {
+      "directions",
+      {"oneway is_oneway directed is_directed two_way is_two_way bidirectional is_bidirectional "
+       "both_ways"}};
 }
 
 Role flow(const std::string& given) {
@@ -108,7 +117,7 @@ Role flow_day(const std::string& given) {
           .option = "day_column",
           .given = given,
           .suspect_words = std::string(day_words) + " week month year",
-          .is_suspect_cell = is_date};
+          .is_suspect_cell = is_day};
 }
 
 Role cases(const std::string& given) {
@@ -145,7 +154,8 @@ Role visit_count(const std::string& given) {
           .names = {"visits count checkins visited n value"},
           .option = "count_column",
           .given = given,
-          .suspect_words = count_words};
+          .suspect_words = count_words,
+          .is_suspect_cell = is_unexplained_number};
 }
 
 Role journey_count(const std::string& given) {
@@ -166,7 +176,7 @@ Role journey_day(const std::string& given) {
           .option = "day_column",
           .given = given,
           .suspect_words = std::string(day_words) + " daytype weekend",
-          .is_suspect_cell = is_date};
+          .is_suspect_cell = is_day};
 }
 
 Role journey_hour(const std::string& given) {
@@ -189,7 +199,8 @@ Role tie_weight(const std::string& given) {
           .names = {"weight weights w count n value"},
           .option = "weight_column",
           .given = given,
-          .suspect_words = std::string(count_words) + " mentions strength sign"};
+          .suspect_words = std::string(count_words) + " mentions strength sign",
+          .is_suspect_cell = is_unexplained_number};
 }
 
 Role city(const std::string& given) {

@@ -7,6 +7,7 @@
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
 #include "io/formats/numbers.hpp"
+#include "io/readers/column_names.hpp"
 
 namespace cityties::io {
 namespace {
@@ -67,7 +68,9 @@ void require_distinct(const Table& table, std::span<const std::string> labels) {
 /// A delimiter after the last id makes no column.
 std::span<const std::string> without_blank_end(std::span<const std::string> header,
                                                const IdIndex& index) {
-  const bool ends_blank = header.size() > 2 && header.back().empty() && !is_value(header.front()) &&
+  const bool has_corner =
+      header.front().empty() ? header.size() == index.ids().size() + 2 : !is_value(header.front());
+  const bool ends_blank = header.size() > 2 && header.back().empty() && has_corner &&
                           are_ids(header.subspan(1, header.size() - 2), index);
   return header.first(header.size() - (ends_blank ? 1 : 0));
 }
@@ -211,6 +214,24 @@ Matched read_square_table(const Context& context, Table& table, const IdIndex& i
              "Label both with the ids.");
   }
   return grid.columns_by_id ? Matched::by_id : Matched::by_position;
+}
+
+void check_rows_are_origins(const Context& context, const Input& file, const std::string& corner) {
+  const std::vector<std::string> words = words_of(corner);
+  const auto first_of = [&](std::string_view names) {
+    return std::ranges::find_if(words, [&](const auto& word) { return has_word(word, names); });
+  };
+  const auto origin = first_of("from fromid origin origins orig source src o");
+  const auto destination = first_of("to toid destination destinations dest dst target d");
+  // "Minutes to" speaks of the columns.
+  if (destination < origin &&
+      (destination == words.begin() || origin != words.end() || *destination != "to")) {
+    question(context, Doubt::one_way,
+             fmt::format("{}: its corner, '{}', says that the rows are destinations, but they are "
+                         "read as origins.",
+                         file.string(), corner),
+             "Transpose the table.");
+  }
 }
 
 std::vector<std::string> ids_of_square_table(Table& table) {

@@ -29,6 +29,9 @@ enum class Matched : bool { by_position, by_id };
 Matched read_square_table(const Context& context, Table& table, const IdIndex& index,
                           const SquareReading& reading);
 
+/// Questions a corner cell such as "to_id" or "destination\origin".
+void check_rows_are_origins(const Context& context, const Input& file, const std::string& corner);
+
 /// For a table that comes with no list of ids: its labels, or else numbers from 0.
 std::vector<std::string> ids_of_square_table(Table& table);
 

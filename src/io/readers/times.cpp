@@ -12,6 +12,7 @@
 #include "io/readers/pair_files.hpp"
 #include "io/readers/roles.hpp"
 #include "io/readers/square_table.hpp"
+#include "io/readers/time_units.hpp"
 
 namespace cityties {
 namespace {
@@ -184,6 +185,7 @@ class TimesReader {
 
   Matrix read_square(io::Table& table) {
     pass_over_options("a square table");
+    const std::vector<std::string> header = table.header();
     return gather(options_.columns.unit, [&](PairTable& pairs) {
       const auto add_row = [&](std::uint32_t origin, auto destinations, std::span<double> times) {
         reading_.add_row(origin, destinations, times, pairs);
@@ -193,9 +195,16 @@ class TimesReader {
                                          "`destination_column` and `time_column`)",
                                      .strangers = reading_.strangers,
                                      .take_row = add_row};
-      if (io::read_square_table(context_, table, index_, square) == io::Matched::by_position) {
+      const io::Matched matched = io::read_square_table(context_, table, index_, square);
+      io::check_rows_are_origins(context_, input_, header.front());
+      if (const std::optional<Duration> unit = options_.columns.unit) {
+        io::check_unit_in_title(context_, table, *unit, options_.columns);
+      }
+      if (matched == io::Matched::by_position) {
+        io::require_one_order(zones_, input_, header);
         return "a square table, by position";
       }
+      reading_.check_passed_over(input_, header);
       require_one_reading();
       return "a square table with ids";
     });

@@ -77,26 +77,28 @@ void drop_totals(const Context& context, io::Records& records, std::size_t popul
   const double others = std::reduce(people.begin(), people.end()) - people[largest];
   const auto labels = collect<std::string>(
       label_columns, [&](std::size_t column) { return lowercase(records.texts(column)[largest]); });
-  const bool is_labelled = std::ranges::any_of(labels, [](const std::string& label) {
-    return io::names_a_total(label) || label == "all" || label == "sum";
-  });
-  const bool is_blank = !labels.empty() && labels.front().empty();
-  // Published counts are rounded or blurred, so a total that says what it is may be a little off.
-  const double tolerance = (is_labelled ? 0.01 : 1e-9) * others;
-  if (others == 0 || std::abs(people[largest] - others) > tolerance) {
+  const bool is_labelled = std::ranges::any_of(labels, io::names_a_total);
+  const std::size_t inhabited = records.size() - std::ranges::count(people, 0);
+  // Published counts are rounded or blurred, so a total may be a little off. The fewer the rows,
+  // the likelier it is that one comes near the sum of the others by chance.
+  const double tolerance = is_labelled || inhabited >= 2 * least_rows_to_tell ? 0.01 : 0.001;
+  const double difference = std::abs(people[largest] - others);
+  if (others == 0 || difference > tolerance * others) {
     return;
   }
+  const bool is_exact = difference <= 1e-9 * others;
+  const bool is_blank = !labels.empty() && labels.front().empty();
   const std::string where = records.describe_cell(population, largest);
-  if (is_labelled || is_blank) {
+  if (is_labelled || (is_blank && is_exact)) {
     note(context, fmt::format("{} is the total of the others, and is no zone.", where));
     std::vector<std::uint32_t> rows = indices_below(records.size());
     std::erase(rows, largest);
     records.keep(rows);
-  } else if (records.size() - std::ranges::count(people, 0) >= least_rows_to_tell) {
-    question(
-        context, Doubt::totals,
-        fmt::format("{} is the total of all the other rows, so it seems to be no zone.", where),
-        "Remove that row.");
+  } else if (inhabited >= least_rows_to_tell) {
+    question(context, Doubt::totals,
+             fmt::format("{} is {}the total of all the other rows, so it seems to be no zone.",
+                         where, is_exact ? "" : "about "),
+             "Remove that row.");
   }
 }
 
@@ -169,6 +171,7 @@ Zones read_table(const Context& context, io::Table& table, const ZoneFileOptions
   }
 
   io::ChosenIds ids = id_columns.choose(context, records);
+  id_columns.require_no_hidden_repeats(records, ids);
   Zones zones{.file = table.file(),
               .has_ids = !ids.source.column.empty(),
               .file_ids = std::move(ids.ids),
