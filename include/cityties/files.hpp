@@ -140,6 +140,8 @@ struct TimesFileOptions {
   bool zeros_are_times = false;
   /// Of a table with a column of percentiles, as Conveyal writes.
   std::optional<double> percentile{};
+  /// For a scenario's times, the base's TimesFile::percentile. Another is questioned.
+  std::optional<double> base_percentile{};
   /// Further values that mean there is no way.
   std::vector<double> unreachable{};
   /// Whether inhabited zones that are never an origin are a surrounding buffer, or a fault.
@@ -162,6 +164,8 @@ struct TimesFile {
   /// otherwise empty zones.
   std::vector<std::uint32_t> never_origins{};
   std::vector<std::string> unused_options{};
+  /// If the file says which its times are, as a column called travel_time_p50 does.
+  std::optional<double> percentile{};
 };
 
 /// Reads a long table (CSV, gzipped CSV, Parquet, or a folder of them), a square CSV, OMX, the JSON
@@ -188,7 +192,7 @@ struct NetworkFileOptions {
   Input nodes{};
   PairColumnOptions columns{};
   PlaceOptions places{};
-  /// Every link runs both ways, whatever a column of directions says.
+  /// Every link runs both ways, unless a column of directions says otherwise.
   bool two_way = false;
   /// As in TimesFileOptions.
   bool shared_with_other_files = false;

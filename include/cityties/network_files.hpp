@@ -73,8 +73,10 @@ std::vector<double> read_cases(const Context& context, const Input& file, const 
                                const NetworkColumns& columns = {});
 
 /// An array, or a square table of text. Empty if the file has a row for each pair instead.
+/// Numbers that seem to mark unknown distances are questioned, unless weights will tell those.
 std::optional<Array> read_distance_matrix(const Context& context, const Input& file,
-                                          NodeTable& nodes, const NetworkColumns& columns = {});
+                                          NodeTable& nodes, const NetworkColumns& columns = {},
+                                          bool has_weights = false);
 
 /// Pairs with a distance, and a weight if there is such a column.
 std::vector<WeightedPair> read_distances(const Context& context, const Input& file,

@@ -138,9 +138,12 @@ std::vector<double> read_cases(const Context& context, const Input& file, const 
 }
 
 std::optional<Array> read_distance_matrix(const Context& context, const Input& file,
-                                          NodeTable& nodes, const NetworkColumns& columns) {
+                                          NodeTable& nodes, const NetworkColumns& columns,
+                                          bool has_weights) {
   const auto checked = [&](Array matrix) {
-    io::check_distances(context, file, matrix);
+    if (!has_weights) {
+      io::check_distances(context, file, matrix);
+    }
     return matrix;
   };
   const io::Source source = io::identify(file);

@@ -11,6 +11,7 @@
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
+#include "io/formats/numbers.hpp"
 #include "io/formats/table_folder.hpp"
 #include "io/readers/pair_files.hpp"
 #include "io/readers/roles.hpp"
@@ -24,6 +25,14 @@ bool is_r5_time(std::string_view name) {
   std::string plain = plain_name(name);
   plain.erase(plain.find_last_not_of("0123456789") + 1);
   return plain == "traveltime" || plain == "traveltimep";
+}
+
+/// 50 for travel_time_p50, and for an older r5r's travel_time_p050.
+std::optional<double> percentile_in_name(std::string_view name) {
+  const std::string plain = plain_name(name);
+  const std::string digits = plain.substr(plain.find_last_not_of("0123456789") + 1);
+  return is_r5_time(name) && !digits.empty() ? read_number(digits, DecimalMark::point)
+                                             : std::nullopt;
 }
 
 /// The column that the names choose may yet be a part of a trip, or the least of several.
@@ -239,6 +248,7 @@ LongTables::LongTables(const PairReading& reading, const Input& input, std::uniq
   const ScannedColumns scanned =
       find_scanned_columns({.accepted = context_.accepted}, *first_, reading.options, unused);
   unit_ = scanned.unit;
+  percentile_ = percentile_in_name(first_->header()[scanned.columns[2]]);
   description_ = (files_.size() > 1 ? fmt::format("{} files, with ", files_.size()) : "") +
                  scanned.description;
 }
@@ -263,6 +273,11 @@ std::string LongTables::read(PairTable& pairs) {
       refuse("{} has its times in another unit than {}. Read them apart, or convert one.",
              files_[file].string(), files_.front().string());
     }
+    if (const std::optional own = percentile_in_name(table->header()[scanned.columns[2]]);
+        own && percentile_ && own != percentile_) {
+      refuse("{} has its times at another percentile than {}. Give the same in all the files.",
+             files_[file].string(), files_.front().string());
+    }
     const auto add = [&](const Batch& batch, std::size_t thread) {
       buffers[owner + thread].add(batch, scanned.columns.size() > 3);
     };
@@ -278,6 +293,9 @@ std::string LongTables::read(PairTable& pairs) {
                  .progress = progress});
   });
   std::ranges::for_each(buffers, &PairBuffer::flush);
+  if (!percentile_ && percentile != PairBuffer::unset) {
+    percentile_ = percentile.load();
+  }
   std::vector<std::string> strangers;
   for (const PairBuffer& buffer : buffers) {
     std::ranges::copy(buffer.strangers, std::back_inserter(strangers));

@@ -79,6 +79,9 @@ class LongTables {
 
   [[nodiscard]] Duration unit() const { return unit_; }
 
+  /// Of the times, if the tables say so. Known once they are read.
+  [[nodiscard]] std::optional<double> percentile() const { return percentile_; }
+
   /// Returns the columns that were read, for the note on that.
   std::string read(PairTable& pairs);
 
@@ -91,6 +94,7 @@ class LongTables {
   std::vector<Input> files_;
   std::unique_ptr<Table> first_;
   Duration unit_{};
+  std::optional<double> percentile_;
   std::string description_;
 };
 

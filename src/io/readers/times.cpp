@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "cityties/files.hpp"
+#include "core/doubts.hpp"
 #include "core/refuse.hpp"
 #include "core/resources.hpp"
 #include "core/vectors.hpp"
@@ -58,6 +59,8 @@ class TimesReader {
         reading_(context, index_, options) {}
 
   io::UnusedOptions unused;
+  /// Of the times that were read, if the file says so.
+  std::optional<double> percentile;
 
   Matrix read() {
     if (!input_.in_memory() && std::filesystem::is_directory(input_.path())) {
@@ -216,6 +219,7 @@ class TimesReader {
     io::LongTables tables(reading_, input_, std::move(table), unused);
     return gather(tables.unit(), [&](PairTable& pairs) {
       std::string description = tables.read(pairs);
+      percentile = tables.percentile();
       require_one_reading();
       return description;
     });
@@ -235,6 +239,13 @@ TimesFile read_times(const Context& context, const Input& path, const Zones& zon
                      const TimesFileOptions& options) {
   TimesReader reader(context, path, zones, options);
   Matrix matrix = naming(path, zones, [&] { return reader.read(); });
+  if (reader.percentile && options.base_percentile &&
+      reader.percentile != options.base_percentile) {
+    question(context, Doubt::times,
+             fmt::format("{} has times at percentile {}, but the base's are at {}.", path.string(),
+                         *reader.percentile, *options.base_percentile),
+             "Give both at the same percentile.");
+  }
   StoredTimes& stored = matrix.stored;
   const auto count = static_cast<double>(zones.file_ids.size());
   note(context,
@@ -251,7 +262,8 @@ TimesFile read_times(const Context& context, const Input& path, const Zones& zon
   }
   stored.times = stored.times.select(zones.file_rows);
   stored.by_zone = pick(stored.by_zone, zones.file_rows);
-  return {std::move(stored), std::move(never_origins), std::move(reader.unused.names)};
+  return {std::move(stored), std::move(never_origins), std::move(reader.unused.names),
+          reader.percentile};
 }
 
 }  // namespace cityties
