@@ -126,7 +126,7 @@ City::StreetTimes City::open_times(const Context& context, const CityRequest& re
     options.columns = request.columns;
     TimesFile file = read_times(context, request.times, zones_, options);
     return {file.stored.times, file.stored, std::move(file.never_origins),
-            std::move(file.unused_options)};
+            std::move(file.unused_options), file.percentile};
   }
   StreetTimes street{.unused_options =
                          options_for_times(request, /*with_columns=*/request.network.empty())};

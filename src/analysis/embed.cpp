@@ -56,8 +56,8 @@ Manifold embed_matrix(const Context& context, const EmbedRequest& request, const
 void embed_given_distances(const Context& context, const EmbedRequest& request, EmbedStudy& study) {
   Manifold& manifold = study.manifold;
   try {
-    if (const std::optional matrix =
-            read_distance_matrix(context, request.distances, study.nodes, request.columns)) {
+    if (const std::optional matrix = read_distance_matrix(
+            context, request.distances, study.nodes, request.columns, !request.weights.empty())) {
       manifold = embed_matrix(context, request, *matrix, study.nodes);
     } else if (request.weights.empty()) {
       const std::vector<WeightedPair> pairs =

@@ -74,6 +74,10 @@ class City::ScenarioBuilder {
     CityRequest request = base_;
     request.times_options.shared_with_other_files = true;
     request.times_options.longest_budget = longest_budget_;
+    // A scenario that names its column may mean to compare two percentiles.
+    if (scenario.time_column.empty()) {
+      request.times_options.base_percentile = city_.street_.percentile;
+    }
     if (!scenario.times.empty()) {
       request.times = scenario.times;
     } else if (!base_.times.layer().empty() &&

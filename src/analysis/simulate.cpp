@@ -14,7 +14,7 @@ namespace {
 
 void require_budget(const SimulationOptions& options) {
   if (options.budgets.empty()) {
-    refuse("No budget was given. Add `budget`, such as `budget=1h`.");
+    refuse("Give `budget`, such as `budget=1h`, for each independent attribute.");
   }
 }
 

@@ -47,7 +47,9 @@ void add_sources(OptionList& options, CityRequest& city) {
       .shown_as("SPEED")
       .in_parts(',');
   options.input("network", city.network, "A table of links and their times");
-  options.flag("two_way", city.two_way, "Links of the network and of any line run both ways");
+  options.flag(
+      "two_way", city.two_way,
+      "Links of the network and of any line run both ways, unless a column says otherwise");
   for (const char* name : {"zones", "times", "speed", "network"}) {
     options.find(name)->mark = ScenarioMark::returns_to_base;
   }

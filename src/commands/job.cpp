@@ -71,13 +71,14 @@ std::string Job::spell(std::string_view text, Speller speller) {
       as_named.name = mention.name;
       return speller(as_named, mention.value);
     };
+    // A message may also be about the city that was opened, or about a file that another command
+    // made.
     std::optional<std::string> spelling = spell_in(options);
-    if (spelling || !city) {
-      return spelling;
+    for (std::size_t other = 0; !spelling && other < commands.size(); ++other) {
+      Job job(commands[other]);
+      spelling = spell_in(job.options);
     }
-    // The message may be about an option that the city was opened with.
-    Job opening(city_command);
-    return spell_in(opening.options);
+    return spelling;
   });
 }
 

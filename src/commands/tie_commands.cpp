@@ -82,7 +82,7 @@ void add_surrogate(OptionList& options, SimulateChoices& choices) {
       .excludes({"people", "zones", "budget", "speed"});
   options.start_group("A surrogate city, with `speed`");
   options.count("people", choices.surrogate.people, "How many people to draw")
-      .excludes({"zones", "geometry", "times", "network", "line", "stations", "residents"});
+      .excludes({"geometry", "times", "network", "line", "stations", "residents"});
   options
       .add("layout", Kind::text,
            "gaussian:6km by default; uniform:45km; centres:4:3km; or a mixture, such as "
@@ -100,12 +100,12 @@ Report simulate(const Job& job, const Context& context, const analysis::CityRequ
   if (choices.validate) {
     return Report(validate_model(context, choices.options.replicates, choices.options.seed));
   }
+  if (!job.city && city.zones.empty() == (choices.surrogate.people == 0)) {
+    refuse("Give `budget` with either `people` or `zones`; or give `validate`.");
+  }
   if (choices.surrogate.people > 0) {
     choices.surrogate.speeds = city.speeds;
     return Report(analysis::simulate(context, choices.surrogate, choices.options));
-  }
-  if (!job.city && city.zones.empty()) {
-    refuse("Give `budget` with either `people` or `zones`; or give `validate`.");
   }
   return Report(on_city(job, city, [&](const auto& one) {
     return analysis::simulate(context, one, choices.options);

@@ -29,7 +29,9 @@ def test_every_flag_is_a_keyword_with_the_same_default(cityties, command):
     flags = {flag.replace("-", "_") for flag in re.findall(r"--([a-z-]+)", text)}
     keywords = inspect.signature(getattr(package, command)).parameters
     assert flags - {"help", "json", "alone"} == set(keywords) - {"progress", "scenarios"}
-    assert f"For random draws; {keywords['seed'].default} by default" in text
+    defaults = [one.default for one in keywords.values() if type(one.default) in (int, str)]
+    assert defaults
+    assert all(f"; {default} by default" in text for default in defaults)
 
 
 def test_backticks_in_a_users_id_stay_as_they_are(cityties):

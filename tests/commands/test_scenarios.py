@@ -90,3 +90,12 @@ def test_an_option_is_given_once_in_each_scenario(town):
     assert "has no line" in town.refusal(
         CITY, "--scenario a --wait 1min --scenario b --line east.csv"
     )
+
+
+def test_another_percentile_is_no_scenario(cityties):
+    for percentile in (25, 50):
+        pairs = [f"{a},{b},{percentile}" for a in "abc" for b in "abc" if a != b]
+        header = f"from_id,to_id,travel_time_p{percentile}"
+        cityties.write(f"p{percentile}.csv", "\n".join([header, *pairs]))
+    words = "compare --zones zones.csv --times p50.csv --scenario-times p25.csv --budget 30min"
+    assert "percentile" in cityties.refusal(words)

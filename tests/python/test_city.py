@@ -60,7 +60,7 @@ def test_keywords_are_real_and_documented():
 def test_extrapolation_can_be_turned_off():
     distances = squareform(pdist(np.random.default_rng(1).normal(size=(40, 6))))
     stresses = [
-        package.smacof(distances, dimensions=2, steps=60, **keywords)["stress"]
+        package.smacof(distances, dimensions=2, steps=120, **keywords)["stress"]
         for keywords in ({}, {"extrapolation": False}, {"no_extrapolation": True})
     ]
     assert stresses[0] < stresses[1] == stresses[2]

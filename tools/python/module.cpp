@@ -213,8 +213,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   module.def("table_input", python::table_input);
   module.def("read_as_ids", read_as_ids);
   module.def("names_destination_first", [](std::string_view first, std::string_view second) {
-    return io::has_word(first, "to destination dest target") ||
-           io::has_word(second, "from origin source");
+    return io::has_word(first, io::destination_words) || io::has_word(second, io::origin_words);
   });
   module.def("version", version);
   python::end_threads_before_forks();

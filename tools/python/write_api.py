@@ -14,7 +14,7 @@ from typing import Any
 
 type Option = dict[str, Any]
 
-HEAD = '''"""The public functions. The build writes this file from the library's table of options."""
+HEAD = '''"""The public functions, which the build writes from the library's options."""
 
 from __future__ import annotations
 
@@ -318,7 +318,8 @@ def source_of(function: Function, options: list[Option], is_method: bool) -> str
     first_line, _, rest = function.introduction.partition("\n")
     introduction = f"{first_line}\n{textwrap.dedent(rest)}".rstrip()
     arguments = "\n".join(f"    {name}: {meaning}." for name, _, _, meaning in keywords)
-    itself = f"City.{function.name}" if is_method else function.name
+    # A keyword may hide the function's own name, as `matrix` does.
+    itself = f"City.{function.name}" if is_method else f"globals()[{function.name!r}]"
     body = function.body.format(f"given(locals(), {itself})")
     return "\n".join(
         [

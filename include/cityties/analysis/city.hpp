@@ -45,7 +45,7 @@ struct CityRequest {
   /// Rail lines, which are laid over any of the sources.
   std::vector<Input> lines{};
   LineFileOptions line_options{};
-  /// Every link of the network and of the lines runs both ways.
+  /// Links of the network and of the lines run both ways, unless a column says otherwise.
   bool two_way = false;
 };
 
@@ -141,6 +141,8 @@ class City {
     std::vector<std::uint32_t> never_origins{};
     /// Options that were given, but had no effect on these times.
     std::vector<std::string> unused_options{};
+    /// As in TimesFile.
+    std::optional<double> percentile{};
   };
 
   static void require_options_used(std::span<const std::string> unused_options);

@@ -31,6 +31,11 @@ std::vector<std::string> words_of(std::string_view name);
 /// Whether one of a name's words is among `words`, which are parted by spaces.
 bool has_word(std::string_view name, std::string_view words);
 
+/// Words that mark an axis of a matrix, or a level of an index, as its origins or its destinations.
+inline constexpr std::string_view origin_words = "from fromid origin origins orig source src o";
+inline constexpr std::string_view destination_words =
+    "to toid destination destinations dest dst target d";
+
 /// As has_word, but also for words that are run together, as in "tripcount".
 bool has_word_ending(std::string_view name, std::string_view words);
 

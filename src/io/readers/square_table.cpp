@@ -221,8 +221,8 @@ void check_rows_are_origins(const Context& context, const Input& file, const std
   const auto first_of = [&](std::string_view names) {
     return std::ranges::find_if(words, [&](const auto& word) { return has_word(word, names); });
   };
-  const auto origin = first_of("from fromid origin origins orig source src o");
-  const auto destination = first_of("to toid destination destinations dest dst target d");
+  const auto origin = first_of(origin_words);
+  const auto destination = first_of(destination_words);
   // "Minutes to" speaks of the columns.
   if (destination < origin &&
       (destination == words.begin() || origin != words.end() || *destination != "to")) {

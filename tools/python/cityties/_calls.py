@@ -51,7 +51,7 @@ class Call:
         self.command = command
         self.city = city
         job = _core.Job(command, city._answer if city else None)
-        self.settings = Settings(job, city._tables if city else {}, are_kept=command == "city")
+        self.settings: Settings = Settings(job, city._tables if city else {}, are_kept=command == "city")
         self.progress = True
 
     def add(self, keywords: Keywords) -> None:

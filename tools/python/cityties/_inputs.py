@@ -90,7 +90,7 @@ def is_square_frame(value: Any) -> bool:
 
 
 def ends_of(first: object, second: object) -> list[str]:
-    """Two axes are origin and destination, unless their names say that it is the other way round."""
+    """Two axes are origin and destination, unless their names say the opposite."""
     is_reversed = _core.names_destination_first(str(first or ""), str(second or ""))
     return ["destination", "origin"] if is_reversed else ["origin", "destination"]
 
@@ -133,7 +133,7 @@ def as_table(name: str, value: Any) -> Any:
 
 
 class Settings:
-    """What a job is given, and the tables in memory among that, by the names they have in messages."""
+    """What a job is given. Tables in memory are kept by the names they have in messages."""
 
     def __init__(self, job: _core.Job, tables: Mapping[str, GivenTable], are_kept: bool) -> None:
         self.job = job

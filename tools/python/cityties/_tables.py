@@ -1,4 +1,4 @@
-"""Hands tables to the library as Arrow, and keeps their columns so that ids can get their type back."""
+"""Hands tables to the library as Arrow, and keeps their columns to restore the ids' types."""
 
 import json
 import sys
@@ -21,7 +21,7 @@ class Coded:
 
 
 def arrow_column(values: Any) -> Any:
-    """Categories keep their order. Intervals and periods become categories, labelled as they print."""
+    """Categories keep their order. Intervals and periods become categories of text."""
     if isinstance(values, Coded):
         return pa.DictionaryArray.from_arrays(values.codes, plain_column(values.labels))
     pandas, dtype = sys.modules.get("pandas"), getattr(values, "dtype", None)
