@@ -71,7 +71,8 @@ class ThreadedRanker final : public Ranker {
     return results;
   }
 
-  /// Ranks the first few of `origins` and returns how many.
+  /// Ranks the first few of `origins` together, and returns how many. Such a group of rows has
+  /// nothing to do with the groups of equal times in common/ranking.hpp.
   std::uint32_t rank_group(Worker& worker, Range origins, RowResults results) const {
     const RowRequest request = next_group(job_, origins);
     origins = request.origins;

@@ -15,7 +15,7 @@ namespace {
 std::string first_change(const ScenarioRequest& scenario) {
   std::vector<Input> files = scenario.added_lines;
   files.insert(files.end(), scenario.lines.begin(), scenario.lines.end());
-  files.insert(files.end(), {scenario.times, scenario.zones});
+  files.insert(files.end(), {scenario.times, scenario.zones, scenario.stations});
   for (const Input& file : files) {
     if (!file.empty()) {
       return file.layer().empty() ? file.title() : file.title() + ":" + file.layer();
@@ -53,7 +53,8 @@ void name_scenarios(std::vector<ScenarioRequest>& scenarios) {
   }
 }
 
-/// Results by zone and by pair need a budget, so a prior or a curve alone lends its middle.
+/// Results by zone and by pair need a budget. If none was given, this takes the middle of the
+/// prior, or else of the curve.
 void choose_budget(CompareRequest& request) {
   if (!request.budgets.empty()) {
     return;

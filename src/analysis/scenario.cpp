@@ -33,7 +33,7 @@ class City::ScenarioBuilder {
                                   : Zones{.file = base_.zones,
                                           .population = city_.zones_.population,
                                           .opportunities = city_.zones_.opportunities};
-    const StreetTimes street = changes_times ? read_street_times(scenario) : city_.street_;
+    const StreetTimes street = changes_times ? read_street_times(scenario, people) : city_.street_;
     require_times_from_homes(scenario, street, people);
 
     Rail rail = read_rail(scenario);
@@ -54,7 +54,7 @@ class City::ScenarioBuilder {
 
  private:
   struct Rail {
-    /// The links that the base does not have come first.
+    /// The links of the scenario's own files come first, even if the base has them too.
     RailLines lines;
     std::size_t new_links = 0;
     bool differs = false;
@@ -96,7 +96,7 @@ class City::ScenarioBuilder {
     return request;
   }
 
-  StreetTimes read_street_times(const ScenarioRequest& scenario) {
+  StreetTimes read_street_times(const ScenarioRequest& scenario, const Zones& people) {
     const CityRequest request = request_for_times(scenario);
     StreetTimes street = city_.open_times(context_, request);
     const auto is_unused = [&](std::string_view option) {
@@ -116,20 +116,24 @@ class City::ScenarioBuilder {
       return !is_overridden && !is_unused(option);
     });
     if (street.stored) {
+      // The checks pass over empty zones, so they must know of those that only the scenario fills.
+      Zones inhabited = city_.zones_;
+      std::ranges::transform(inhabited.population, people.population, inhabited.population.begin(),
+                             std::ranges::max);
       if (city_.street_.stored) {
-        require_own_times_alike(*city_.street_.stored, *street.stored, request.times);
+        require_own_times_alike(*city_.street_.stored, *street.stored, request.times, inhabited);
       }
       TimesFileOptions options = request.times_options;
       options.columns = request.columns;
-      check_changed_times(context_, city_.street_.times, request.times, *street.stored,
-                          city_.zones_, options);
+      check_changed_times(context_, city_.street_.times, request.times, *street.stored, inhabited,
+                          options);
     }
     return street;
   }
 
   /// A time that only one file leaves out would fall to 0 there, and pass for a gain or a loss.
   void require_own_times_alike(const StoredTimes& base, const StoredTimes& changed,
-                               const Input& file) const {
+                               const Input& file, const Zones& inhabited) const {
     if (base.own_times_missing + changed.own_times_missing == 0) {
       return;
     }
@@ -139,7 +143,7 @@ class City::ScenarioBuilder {
       const bool base_lacks = base.own_times_missing > 0 && before[zone] == 0 && after[zone] > 0;
       const bool changed_lacks =
           changed.own_times_missing > 0 && after[zone] == 0 && before[zone] > 0;
-      if ((base_lacks || changed_lacks) && city_.zones_.population[zone] > 0) {
+      if ((base_lacks || changed_lacks) && inhabited.population[zone] > 0) {
         refuse(
             "{} has no time above 0 from '{}' to itself, but {} has. Give every zone's own time in "
             "both files, or in neither.",
@@ -177,11 +181,11 @@ class City::ScenarioBuilder {
                            : scenario.stations.empty()
                                ? city_.lines_
                                : city_.read_rail(context_, base_.lines, options);
-    options.two_way = options.two_way || scenario.two_way;
+    options.two_way = scenario.two_way.value_or(options.two_way);
     options.unit = scenario.line_time_unit ? scenario.line_time_unit : options.unit;
     std::vector<Input> files = scenario.added_lines;
     files.insert(files.end(), scenario.lines.begin(), scenario.lines.end());
-    if (files.empty() && (scenario.two_way || scenario.line_time_unit)) {
+    if (files.empty() && (scenario.two_way.value_or(false) || scenario.line_time_unit)) {
       refuse(
           "The scenario '{}' has no line of its own for `two_way` or `line_time_unit`. To hold for "
           "the base's, put it before the first `scenario`.",
@@ -197,14 +201,14 @@ class City::ScenarioBuilder {
       rail.lines.links.insert(rail.lines.links.end(), kept.links.begin(), kept.links.end());
     }
     rail.lines.wait = options.wait;
-    check_wait(scenario, rail.lines);
+    check_rail_options(scenario, rail.lines);
     return rail;
   }
 
-  void check_wait(const ScenarioRequest& scenario, const RailLines& lines) const {
-    if (scenario.wait && lines.links.empty()) {
-      refuse("`wait` has no effect in the scenario '{}', which has no line. Drop it.",
-             scenario.name);
+  void check_rail_options(const ScenarioRequest& scenario, const RailLines& lines) const {
+    if ((scenario.wait || !scenario.stations.empty()) && lines.links.empty()) {
+      refuse("`{}` has no effect in the scenario '{}', which has no line. Drop it.",
+             scenario.wait ? "wait" : "stations", scenario.name);
     }
     if (!city_.lines_.links.empty() && city_.lines_.wait == Duration() &&
         lines.wait != Duration()) {

@@ -11,7 +11,7 @@
 namespace cityties::commands {
 namespace {
 
-/// [Kind]
+/// What stands for a value in help, in the order of Kind.
 constexpr std::array placeholders{"", "TEXT", "", "ID", "N", "NUMBER", "TIME", "PATH", "PATH"};
 
 /// The first value that is given takes the place of the list's default.

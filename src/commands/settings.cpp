@@ -69,7 +69,10 @@ Applied apply(std::span<const Setting> settings, OptionList& options) {
           "`{}` is given twice. {}", option->name,
           is_own ? "A scenario takes one; start another with `scenario=NAME`." : "Give it once.");
     }
-    anywhere.insert(option->name);
+    // A flag that is turned off neither needs nor excludes anything.
+    if (const bool* is_on = std::get_if<bool>(&value); is_on == nullptr || *is_on) {
+      anywhere.insert(option->name);
+    }
     take_value(*option, is_own ? option->take_for_scenario : option->take, value);
     if (option->kind == Kind::input && std::holds_alternative<std::string>(value)) {
       applied.files.push_back(input_of(value).path());

@@ -1,5 +1,7 @@
 // The commands that count ties: ties, compare, demo, matrix, simulate and fit.
 
+#include <ranges>
+
 #include "commands/definitions.hpp"
 #include "core/refuse.hpp"
 #include "core/text.hpp"
@@ -78,11 +80,9 @@ struct SimulateChoices {
 };
 
 void add_surrogate(OptionList& options, SimulateChoices& choices) {
-  options.flag("validate", choices.validate, "Repeat the paper's experiment on 120 cities")
-      .excludes({"people", "zones", "budget", "speed"});
+  options.flag("validate", choices.validate, "Repeat the paper's experiment on 120 cities");
   options.start_group("A surrogate city, with `speed`");
-  options.count("people", choices.surrogate.people, "How many people to draw")
-      .excludes({"geometry", "times", "network", "line", "stations", "residents"});
+  options.count("people", choices.surrogate.people, "How many people to draw");
   options
       .add("layout", Kind::text,
            "gaussian:6km by default; uniform:45km; centres:4:3km; or a mixture, such as "
@@ -90,6 +90,20 @@ void add_surrogate(OptionList& options, SimulateChoices& choices) {
            [&](const Value& value) { choices.surrogate.layout = parse_layout(text_of(value)); })
       .shown_as("LAYOUT")
       .needs("people");
+}
+
+/// A surrogate city has only speeds and a seed, so the other options of a city would do nothing.
+void exclude_real_city(OptionList& options, std::size_t first_of_city) {
+  std::vector<std::string> names;
+  for (const Option& option : options.all() | std::views::drop(first_of_city)) {
+    if (option.name != "zones" && option.name != "speed" && option.name != "seed") {
+      names.push_back(option.name);
+    }
+  }
+  options.find("zones")->is_required = false;
+  options.find("people")->excludes(names);
+  names.insert(names.begin(), {"people", "zones", "budget", "speed"});
+  options.find("validate")->excludes(names);
 }
 
 Report simulate(const Job& job, const Context& context, const analysis::CityRequest& city,
@@ -230,9 +244,10 @@ void define_simulate(Job& job) {
   } else {
     add_surrogate(options, choices);
   }
+  const std::size_t first_of_city = options.all().size();
   const analysis::CityRequest& city = add_city(job);
-  if (Option* zones = options.find("zones")) {
-    zones->is_required = false;
+  if (!job.city) {
+    exclude_real_city(options, first_of_city);
   }
   add_running(job);
   job.action = [&](Run& run) {

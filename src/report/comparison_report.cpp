@@ -62,9 +62,10 @@ void add_headlines(Page& page, const Study& study, const Outcome& scenario) {
   page.tiles(tiles);
   if (!scenario.lines.links.empty()) {
     page.caption(
-        "The new line is laid over the existing travel times, and is not routed with them in full. "
-        "Its gain is therefore an estimate: good for ranking lines, but often a quarter too high "
-        "or too low.");
+        "The scenario’s lines are laid over the existing travel times, and are not routed with "
+        "them "
+        "in full. The change is therefore an estimate: good for ranking lines, but often a quarter "
+        "too high or too low.");
   }
 }
 
@@ -129,9 +130,10 @@ void add_maps(Page& page, const Study& study, const Outcome& scenario) {
   page.caption(fmt::format(
       "Change per person, on one scale: blue gains and orange loses, and colour follows the square "
       "root of the change so that small ones show. {}{}",
-      scenario.lines.links.empty() ? "" : "The bold line is new. ", map_caption(study)));
+      scenario.lines.links.empty() ? "" : "Bold lines are the scenario’s own. ",
+      map_caption(study)));
 
-  for (std::size_t i = 0; i < study.chosen_zones.size(); ++i) {
+  for (std::size_t i = 0; i < study.base.minutes_from.size(); ++i) {
     const std::uint32_t zone = study.chosen_zones[i];
     page.heading(
         heading_for(study, scenario, "What comes into reach from " + study.zones.ids[zone]));

@@ -93,11 +93,14 @@ void add_maps(Page& page, const Study& study) {
              .choices = mapped_budgets(study),
              .lines = &study.base.lines});
 
+  if (study.base.minutes_from.empty()) {
+    return;
+  }
   MapGroup reach{.colours = Colours::classes,
                  .unit = " min",
                  .class_limits = reach_limits(study),
                  .lines = &study.base.lines};
-  for (std::size_t i = 0; i < study.chosen_zones.size(); ++i) {
+  for (std::size_t i = 0; i < study.base.minutes_from.size(); ++i) {
     const std::uint32_t zone = study.chosen_zones[i];
     reach.panels.push_back(
         {"Travel time from " + study.zones.ids[zone], {study.base.minutes_from[i]}, zone});

@@ -39,3 +39,9 @@ def test_backticks_in_a_users_id_stay_as_they_are(cityties):
     message = cityties.refusal("ties --zones zones.csv --times odd.csv --budget 1min")
     assert "'`other`'" in message
     assert "--id-column" in message
+
+
+@pytest.mark.parametrize("city", ["--people 9 --speed v1 --budget 1h", "--validate"])
+@pytest.mark.parametrize("option", ["--wait 5min", "--time-unit s", "--id-column id"])
+def test_a_surrogate_city_takes_no_option_of_a_real_one(cityties, city, option):
+    assert f"excludes {option.split()[0]}" in cityties.refusal("simulate", city, option)

@@ -99,3 +99,14 @@ def test_another_percentile_is_no_scenario(cityties):
         cityties.write(f"p{percentile}.csv", "\n".join([header, *pairs]))
     words = "compare --zones zones.csv --times p50.csv --scenario-times p25.csv --budget 30min"
     assert "percentile" in cityties.refusal(words)
+
+
+def test_new_homes_need_their_times_too(cityties):
+    """Only the scenario has people in c, and only the base has c's time to itself."""
+    cityties.write("homes.csv", "id,population,later\na,2,2\nb,1,1\nc,0,9\n")
+    pairs = ["from_id,to_id,travel_time", *(f"{a},{b},9" for a in "abc" for b in "abc")]
+    cityties.write("all.csv", "\n".join(pairs))
+    cityties.write("fewer.csv", "\n".join(pairs[:-1]))
+    base = "compare --zones homes.csv --times all.csv --budget 5min"
+    change = "--scenario later --scenario-times fewer.csv --population-column later"
+    assert "from 'c' to itself" in cityties.refusal(base, change)

@@ -7,11 +7,12 @@
 namespace cityties::report {
 namespace {
 
-Report report_of_two_people(const test::ScratchFolder& folder) {
+Report report_of_two_people(const test::ScratchFolder& folder, bool illustrated = true) {
   const analysis::CityRequest city{
       .zones = folder.write("people.csv", "id,population,x,y\na,1,0,0\nb,1,900,0\n"),
       .speeds = {5}};
-  return Report(analysis::ties({}, city, {.budgets = {std::chrono::hours(1)}}));
+  return Report(analysis::ties(
+      {}, city, {.budgets = {std::chrono::hours(1)}, .options = {.illustrated = illustrated}}));
 }
 
 TEST(Report, SavesTheFolderThatTheCommandWrites) {
@@ -24,6 +25,12 @@ TEST(Report, SavesTheFolderThatTheCommandWrites) {
        {"report.html", "summary.json", "zones.csv", "curve.csv", "zones.geojson"}) {
     EXPECT_TRUE(std::filesystem::exists(folder.path() / "out" / name)) << name;
   }
+}
+
+TEST(Report, LeavesOutTheFiguresThatWereNotWorkedOut) {
+  const test::ScratchFolder folder;
+  EXPECT_NE(report_of_two_people(folder, /*illustrated=*/false).html().find("2 people"),
+            std::string::npos);
 }
 
 TEST(Report, DoesNotReplaceAFileOfTheUsers) {

@@ -13,7 +13,7 @@ namespace {
 
 using namespace cityties::commands;
 
-/// [Kind]
+/// These are in the order of Kind.
 constexpr std::array kind_names{"flag",   "text",     "choice", "id",   "count",
                                 "number", "duration", "path",   "input"};
 

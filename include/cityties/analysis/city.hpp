@@ -60,7 +60,7 @@ struct ScenarioRequest {
   std::optional<Duration> wait{};
   Input stations{};
   std::optional<Duration> line_time_unit{};
-  bool two_way = false;
+  std::optional<bool> two_way{};
 
   Input times{};
   std::optional<Duration> time_unit{};
@@ -90,7 +90,7 @@ struct CityState {
   /// These are by zone.
   std::vector<double> population{};
   std::vector<double> opportunities{};
-  /// For the base, its lines. For a scenario, all its stations but only the links that are new.
+  /// For the base, its lines. For a scenario, all its stations but only the links of its own files.
   RailLines lines{};
   std::vector<StationWalk> station_walks{};
 };

@@ -35,7 +35,8 @@ std::optional<double> percentile_in_name(std::string_view name) {
                                              : std::nullopt;
 }
 
-/// The column that the names choose may yet be a part of a trip, or the least of several.
+/// Refuses a guessed column whose name suggests part of a trip, as wait_time does, or a minimum, as
+/// time_min does beside time_max.
 void require_whole_trip(const Columns& columns, std::size_t time, const Role& role) {
   const std::string& name = columns.name(time);
   const std::string plain = plain_name(name);

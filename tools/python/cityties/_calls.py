@@ -51,7 +51,9 @@ class Call:
         self.command = command
         self.city = city
         job = _core.Job(command, city._answer if city else None)
-        self.settings: Settings = Settings(job, city._tables if city else {}, are_kept=command == "city")
+        self.settings: Settings = Settings(
+            job, city._tables if city else {}, are_kept=command == "city"
+        )
         self.progress = True
 
     def add(self, keywords: Keywords) -> None:
@@ -83,8 +85,10 @@ def compare(keywords: Keywords, city: OpenCity | None = None) -> Comparison:
     call = Call("compare", city)
     own_keywords = call.settings.job.scenario_keywords()
     scenarios = list(keywords.pop("scenarios", {}).items())
-    name = keywords.pop("scenario", "scenario")
     change = {key: keywords.pop(key) for key in CHANGES if key in keywords}
+    if scenarios and "scenario" in keywords and not change:
+        raise _core.InputError("scenario= names one change, and scenarios= has its own names.")
+    name = keywords.pop("scenario", "scenario")
     # An open city has its own wait and lines already, so those given here are the scenarios'.
     shared = {key: keywords.pop(key) for key in own_keywords if city and key in keywords}
     if change or (shared and not scenarios):
