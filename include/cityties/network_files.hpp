@@ -134,6 +134,8 @@ struct SocialCities {
   /// [city][node]
   std::vector<std::vector<std::string>> ids{};
   std::vector<IdSource> id_sources{};
+  /// Of the cities' names, where a column gave them.
+  std::vector<IdSource> city_sources{};
 };
 
 /// A table without a column of cities is one city, named after its file.

@@ -26,6 +26,7 @@ void compare_cities(const Context& context, const CommunityRequest& request,
   study.cities = find_communities(context, read.cities, request.options);
   study.ids = std::move(read.ids);
   study.id_sources = std::move(read.id_sources);
+  study.city_sources = std::move(read.city_sources);
   study.draws = request.draws;
   for (std::size_t index = 0; const CityCommunities& city : study.cities) {
     study.targets.push_back({city.name, city.members.size(), city.modularity});

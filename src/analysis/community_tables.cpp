@@ -10,8 +10,9 @@ DataTable by_city(const CommunityStudy& study, const Make& make) {
   DataTable all;
   for (std::size_t city = 0; city < study.cities.size(); ++city) {
     DataTable table = make(study.cities[city], city);
-    table.columns.insert(table.columns.begin(),
-                         {"city", std::vector(table.rows(), study.cities[city].name)});
+    table.columns.insert(
+        table.columns.begin(),
+        {"city", std::vector(table.rows(), study.cities[city].name), {}, study.city_sources});
     all.append(std::move(table));
   }
   return all;
@@ -25,7 +26,7 @@ DataTable city_table(const CommunityStudy& study) {
   using City = CityCommunities;
   const std::vector<City>& cities = study.cities;
   return {
-      {{"name", collect<std::string>(cities, &City::name)},
+      {{"name", collect<std::string>(cities, &City::name), {}, study.city_sources},
        {"nodes", {}, collect(cities, [](const City& city) { return city.members.size(); })},
        {"edges", {}, collect(cities, &City::ties)},
        {"mean_degree", {}, collect(cities, &City::mean_degree)},

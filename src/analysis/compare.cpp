@@ -37,8 +37,8 @@ void name_scenarios(std::vector<ScenarioRequest>& scenarios) {
     const std::string change = first_change(scenario);
     if (change.empty()) {
       refuse(
-          "The scenario '{}' changes nothing. Give it `add_line`, `scenario_times` or "
-          "`scenario_zones`, after its `scenario`.",
+          "The scenario '{}' changes nothing. Give it an option of its own, such as "
+          "`add_line`, `wait` or `scenario_times`, after its name.",
           scenario.name);
     }
     if (scenario.time_unit && scenario.times.empty() && scenario.time_column.empty()) {

@@ -77,7 +77,7 @@ Answer Run::finish(analysis::PairMatrix matrix, const std::filesystem::path& fil
   return std::move(answer_);
 }
 
-Answer Run::finish(analysis::City city) {
+Answer Run::finish(analysis::City city, std::uint64_t seed) {
   const std::size_t zones = city.zones().ids.size();
   answer_.summary = io::summary_text(report::whole_summary({{"zones", zones}}, answer_.provenance));
   answer_.text = fmt::format("A city of {} zones\n", zones);
@@ -85,7 +85,7 @@ Answer Run::finish(analysis::City city) {
   Context resources = context_;
   resources.note = resources.warn = nullptr;
   resources.progress = nullptr;
-  answer_.city = std::make_shared<OpenedCity>(std::move(city), resources, answer_.provenance);
+  answer_.city = std::make_shared<OpenedCity>(std::move(city), resources, answer_.provenance, seed);
   return std::move(answer_);
 }
 

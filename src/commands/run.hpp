@@ -38,6 +38,7 @@ struct OpenedCity {
   /// The device, threads and so on, which its questions take unless they give their own.
   Context context{};
   report::Provenance provenance{};
+  std::uint64_t seed = 1;
 };
 
 struct Answer {
@@ -77,7 +78,7 @@ class Run {
   /// Each of these ends the run, and writes the folder if one was claimed.
   Answer finish(const report::Report& report);
   Answer finish(analysis::PairMatrix matrix, const std::filesystem::path& file);
-  Answer finish(analysis::City city);
+  Answer finish(analysis::City city, std::uint64_t seed);
 
  private:
   void say(std::string_view line) const;

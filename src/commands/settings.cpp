@@ -65,9 +65,9 @@ Applied apply(std::span<const Setting> settings, OptionList& options) {
     const bool is_own = option->take_for_scenario && (is_in_scenario || !option->take);
     const bool is_new = (is_own ? in_latest_scenario : in_base).insert(option->name).second;
     if (!is_new && option->repeats == Repeats::no && option->kind != Kind::flag) {
-      refuse(
-          "`{}` is given twice. {}", option->name,
-          is_own ? "A scenario takes one; start another with `scenario=NAME`." : "Give it once.");
+      refuse("`{}` is given twice. {}", option->name,
+             is_own ? "A scenario takes one; start another with `scenario=NAME`."
+                    : "It takes one value.");
     }
     // A flag that is turned off neither needs nor excludes anything.
     if (const bool* is_on = std::get_if<bool>(&value); is_on == nullptr || *is_on) {

@@ -133,7 +133,7 @@ void define_city(Job& job) {
   job.options.start_group("Cities");
   add_city_column(job, city);
   add_running(job);
-  job.action = [&](Run& run) { return run.finish(analysis::City(run.context(), city)); };
+  job.action = [&](Run& run) { return run.finish(analysis::City(run.context(), city), city.seed); };
 }
 
 void define_ties(Job& job) {
@@ -240,6 +240,7 @@ void define_simulate(Job& job) {
                     "A travel-time budget for each independent attribute");
   options.count("replicates", choices.options.replicates, "How many times the model is played out");
   if (job.city) {
+    choices.options.seed = job.city->seed;
     add_seed(options, choices.options.seed);
   } else {
     add_surrogate(options, choices);

@@ -25,6 +25,8 @@ def test_a_city_gives_the_answers_of_the_functions():
     assert np.array_equal(city.matrix(), package.matrix(ZONES, speed="5km/h"))
     simulated = package.simulate(ZONES, speed="5km/h", budget="1h", seed=3)
     assert city.simulate(budget="1h", seed=3).edges.equals(simulated.edges)
+    seeded = package.City(ZONES, speed="5km/h", seed=3)
+    assert seeded.simulate(budget="1h").edges.equals(simulated.edges)
 
 
 def test_a_city_takes_lines_and_waits_by_scenario():
@@ -37,6 +39,10 @@ def test_a_city_takes_lines_and_waits_by_scenario():
     for compare in (city.compare, lambda **more: package.compare(ZONES, speed="5km/h", **more)):
         result = compare(scenarios=scenarios, stations=STATIONS, budget="20min")
         assert [one["budgets"][0]["change_percent"] for one in result["scenarios"]] == [0, gain]
+    with pytest.raises(package.InputError, match="add_line= is for one change"):
+        city.compare(**rail, scenarios={"slow": {"wait": "15min"}})
+    with pytest.raises(package.InputError, match="cannot close every line"):
+        city.compare(**rail, line=[])
     with pytest.raises(package.InputError, match="cannot have its own budget="):
         city.compare(scenarios={"odd": {"add_line": LINE, "budget": "1h"}}, budget="20min")
 
@@ -85,7 +91,8 @@ def test_numpy_scalars_and_timedeltas():
     durations = MINUTES.astype("m8[m]")
     square = pd.DataFrame(durations.astype("m8[s]"), index=ZONES["id"], columns=ZONES["id"])
     budgets = np.array([30, 60], "m8[m]")
-    for times in (durations, square, square.stack()):
+    ends = {"from_id": list("aaaabbbbccccdddd"), "to_id": list("abcd" * 4)}
+    for times in (durations, square, square.stack(), ends | {"time": durations.ravel()}):
         result = package.ties(ZONES, times, budget=budgets, threads=np.int64(1), verify=np.True_)
         assert result.zones.equals(expected)
 

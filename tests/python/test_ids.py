@@ -7,6 +7,7 @@ import geopandas
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 import shapely
 
@@ -109,3 +110,23 @@ def test_a_frame_gives_the_answer_of_the_same_file(tmp_path):
         minutes, package.matrix(tmp_path / "zones.geojson", speed="60km/h", write="times")
     )
     assert minutes[0] == pytest.approx([0, 10, 10], abs=0.05)
+
+
+def test_labels_from_arrow_and_parquet(tmp_path):
+    bands = pd.Categorical(["low", "high", "mid", "low"], ["low", "mid", "high"], True)
+    quarters = pd.period_range("2020", periods=4, freq="Q")
+    zones = ZONES.assign(band=bands, quarter=quarters, half=pd.qcut(ZONES["x"], 2))
+    for column in ("band", "quarter", "half"):
+        expected = list(ties(zones, by=column).groups["group"])
+        assert list(ties(pa.table(zones), by=column).groups["group"]) == expected
+    ZONES.assign(band=bands).to_parquet(tmp_path / "zones.parquet")
+    assert list(ties(tmp_path / "zones.parquet", by="band").groups["group"]) == list(
+        bands.categories
+    )
+
+
+def test_cities_of_communities_keep_their_type():
+    result = package.communities(
+        {"u": [0, 1, 2] * 2, "v": [1, 2, 3] * 2, "city": [7] * 3 + [10] * 3}
+    )
+    assert list(result.cities["name"]) == list(result.members["city"].unique()) == [7, 10]

@@ -38,6 +38,7 @@ struct CommunityStudy {
   /// [city][node]
   std::vector<std::vector<std::string>> ids{};
   std::vector<IdSource> id_sources{};
+  std::vector<IdSource> city_sources{};
   /// The cities, and then any others.
   std::vector<TargetCity> targets{};
   std::size_t draws = 0;

@@ -107,6 +107,9 @@ std::string_view text_at(const arrow::Array& array, std::int64_t row, std::strin
     const auto& coded = static_cast<const arrow::DictionaryArray&>(array);
     return text_at(*coded.dictionary(), coded.GetValueIndex(row), spare);
   }
+  if (array.type_id() == arrow::Type::EXTENSION) {
+    return text_at(*static_cast<const arrow::ExtensionArray&>(array).storage(), row, spare);
+  }
   const auto write_number = [&](auto values) {
     spare = std::isnan(static_cast<double>(values[row])) ? "" : fmt::to_string(+values[row]);
   };

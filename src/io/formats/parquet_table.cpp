@@ -34,6 +34,10 @@ class ParquetTable final : public ArrowTable {
     for (int column = 0; column < metadata_->num_columns(); ++column) {
       header_.push_back(metadata_->schema()->Column(column)->path()->ToDotString());
     }
+    require_ok(
+        parquet::arrow::FromParquetSchema(metadata_->schema(), parquet::ArrowReaderProperties(),
+                                          metadata_->key_value_metadata(), &saved_schema_),
+        file);
     if (const auto& entries = metadata_->key_value_metadata();
         entries && entries->Contains("geo")) {
       find_geometry(*entries->Get("geo"));
@@ -42,15 +46,8 @@ class ParquetTable final : public ArrowTable {
 
   [[nodiscard]] const std::vector<std::string>& header() const override { return header_; }
 
-  /// Parquet has no such type, so only the Arrow schema that is saved with it can tell.
   [[nodiscard]] bool is_duration(std::size_t column) const override {
-    std::shared_ptr<arrow::Schema> schema;
-    require_ok(
-        parquet::arrow::FromParquetSchema(metadata_->schema(), parquet::ArrowReaderProperties(),
-                                          metadata_->key_value_metadata(), &schema),
-        file());
-    const auto field = schema->GetFieldByName(header_[column]);
-    return field && field->type()->id() == arrow::Type::DURATION;
+    return was_saved_as(column, arrow::Type::DURATION);
   }
 
   void scan(const Scan& scan) override {
@@ -68,6 +65,13 @@ class ParquetTable final : public ArrowTable {
   }
 
  private:
+  /// Parquet has no type for durations or categories, so only the Arrow schema that is saved with
+  /// it can tell.
+  [[nodiscard]] bool was_saved_as(std::size_t column, arrow::Type::type type) const {
+    const auto field = saved_schema_->GetFieldByName(header_[column]);
+    return field && field->type()->id() == type;
+  }
+
   /// GeoParquet describes its geometry in JSON. With no "crs", it is in longitude and latitude.
   void find_geometry(const std::string& description) {
     using Json = nlohmann::json;
@@ -106,7 +110,10 @@ class ParquetTable final : public ArrowTable {
         return encoding == parquet::Encoding::DELTA_BYTE_ARRAY ||
                encoding == parquet::Encoding::DELTA_LENGTH_BYTE_ARRAY;
       });
-      properties.set_read_dictionary(column, type == parquet::Type::BYTE_ARRAY && !is_delta);
+      // Categories come as a dictionary anyway, and keep their order only if left to do so.
+      const bool is_categories = was_saved_as(column, arrow::Type::DICTIONARY);
+      properties.set_read_dictionary(
+          column, type == parquet::Type::BYTE_ARRAY && !is_delta && !is_categories);
     }
     parquet::arrow::FileReaderBuilder builder;
     require_ok(builder.Open(input_, file_properties, metadata_), file());
@@ -132,6 +139,7 @@ class ParquetTable final : public ArrowTable {
 
   std::shared_ptr<arrow::io::RandomAccessFile> input_;
   std::shared_ptr<parquet::FileMetaData> metadata_;
+  std::shared_ptr<arrow::Schema> saved_schema_;
   std::vector<std::string> header_;
 };
 

@@ -74,6 +74,9 @@ SocialCities read_ties(const Context& context, const Input& file, const SocialFi
   SocialCities read{
       collect<SocialCity>(labels.names, [](const std::string& name) { return SocialCity{name}; })};
   read.id_sources = people.id_sources;
+  if (city) {
+    read.city_sources = {records.source(*city)};
+  }
   for (const std::uint32_t row : rows) {
     read.cities[labels.of[row]].network.ties.push_back({found[0][row], found[1][row]});
   }
@@ -161,6 +164,7 @@ SocialCities read_social_cities(const Context& context, std::span<const Input> f
     std::ranges::move(by_file[file].cities, std::back_inserter(all.cities));
     std::ranges::move(by_file[file].ids, std::back_inserter(all.ids));
     std::ranges::move(by_file[file].id_sources, std::back_inserter(all.id_sources));
+    std::ranges::move(by_file[file].city_sources, std::back_inserter(all.city_sources));
   }
   if (options.partitions.size() > all.cities.size()) {
     refuse("There are more partitions than cities. Give one for each, in the same order.");

@@ -4,7 +4,7 @@ import json
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +41,11 @@ class OpenCity:
         self._answer = call.finish(keywords)
         self._tables = call.settings.tables
         self._warnings = json.loads(self._answer.summary)["warnings"]
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "A City cannot be pickled. Open one in each process, or fork after opening."
+        )
 
     def __repr__(self) -> str:
         return self._answer.text.rstrip()
@@ -81,26 +86,42 @@ def run[R: Result](
     return Call(command, city).result(kind, keywords)
 
 
+def check_scenario(name: str, keywords: Keywords, own_keywords: list[str]) -> None:
+    if strangers := [key for key in keywords if key not in own_keywords]:
+        raise _core.InputError(
+            f"The scenario '{name}' cannot have its own {strangers[0]}=. "
+            f"It takes {', '.join(own_keywords)}."
+        )
+    lines = keywords.get("line")
+    if isinstance(lines, list | tuple) and not lines:
+        raise _core.InputError(
+            f"The scenario '{name}' cannot close every line. Make the city without lines the "
+            "base, and give them as add_line=."
+        )
+
+
 def compare(keywords: Keywords, city: OpenCity | None = None) -> Comparison:
     call = Call("compare", city)
     own_keywords = call.settings.job.scenario_keywords()
     scenarios = list(keywords.pop("scenarios", {}).items())
     change = {key: keywords.pop(key) for key in CHANGES if key in keywords}
-    if scenarios and "scenario" in keywords and not change:
-        raise _core.InputError("scenario= names one change, and scenarios= has its own names.")
+    if scenarios and (change or "scenario" in keywords):
+        stray = next(iter(change), "scenario")
+        raise _core.InputError(f"{stray}= is for one change. Put it in each of scenarios= instead.")
     name = keywords.pop("scenario", "scenario")
     # An open city has its own wait and lines already, so those given here are the scenarios'.
     shared = {key: keywords.pop(key) for key in own_keywords if city and key in keywords}
-    if change or (shared and not scenarios):
-        scenarios.insert(0, (name, change))
+    if not scenarios and (change or shared):
+        scenarios = [(name, change)]
     call.add(keywords)
     for name, change in scenarios:
-        if strangers := [key for key in change if key not in own_keywords]:
+        if not isinstance(change, Mapping):
             raise _core.InputError(
-                f"The scenario '{name}' cannot have its own {strangers[0]}=. "
-                f"It takes {', '.join(own_keywords)}."
+                f"The scenario '{name}' is not a dictionary, such as {{'scenario_times': table}}."
             )
-        call.add({"scenario": str(name), **shared, **change})
+        own = {**shared, **change}
+        check_scenario(name, own, own_keywords)
+        call.add({"scenario": str(name), **own})
     return call.result(Comparison, {})
 
 

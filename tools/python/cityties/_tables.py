@@ -39,6 +39,11 @@ def arrow_column(values: Any) -> Any:
 def plain_column(values: Any) -> Any:
     if isinstance(values, pa.Array | pa.ChunkedArray):
         return values
+    dtype = getattr(values, "dtype", None)
+    if hasattr(dtype, "categories"):
+        values = np.asarray(values)
+    elif isinstance(values, np.ndarray) and values.dtype.kind == "m":
+        values = values.astype("m8[us]")  # Arrow has no minutes or hours.
     try:
         column = pa.array(values)
         if not isinstance(column.type, pa.BaseExtensionType):
@@ -78,6 +83,7 @@ class GivenTable:
     def __init__(self, name: str, table: Any, are_zones: bool = False) -> None:
         pandas = sys.modules.get("pandas")
         self.shapes: Any = None
+        self._columns: dict[str, Any] = {}
         if isinstance(table, Mapping):
             columns = [(str(name), values) for name, values in table.items()]
         elif pandas is not None and isinstance(table, pandas.DataFrame):
@@ -85,9 +91,7 @@ class GivenTable:
             if getattr(table, "active_geometry_name", None) in table:
                 self.shapes = table.geometry.copy()
         else:
-            arrow = pa.table(table)
-            self._columns = dict(zip(arrow.column_names, arrow.columns, strict=True))
-            self.input = _core.table_input(name, arrow.__arrow_c_stream__())
+            self._take_arrow(name, pa.table(table))
             return
         self._columns = dict(columns)
         arrow = pa.table(
@@ -96,6 +100,16 @@ class GivenTable:
         if self.shapes is not None:
             arrow = with_geometry(arrow, self.shapes)
         self.input = _core.table_input(name, arrow.__arrow_c_stream__())
+
+    def _take_arrow(self, name: str, table: Any) -> None:
+        """Arrow holds pandas' intervals and periods as codes, which would make poor labels."""
+        self._columns = dict(zip(table.column_names, table.columns, strict=True))
+        for position, field in enumerate(table.schema):
+            kind = getattr(field.type, "value_type", field.type)
+            if getattr(kind, "extension_name", "").startswith("pandas."):
+                self._columns[field.name] = labels = arrow_to_pandas(table.column(position))
+                table = table.set_column(position, field.name, arrow_column(labels))
+        self.input = _core.table_input(name, table.__arrow_c_stream__())
 
     def column(self, name: str) -> Any:
         """As a pandas Series, with the rows counted from 0."""
