@@ -85,7 +85,8 @@ Answer Run::finish(analysis::City city, std::uint64_t seed) {
   Context resources = context_;
   resources.note = resources.warn = nullptr;
   resources.progress = nullptr;
-  answer_.city = std::make_shared<OpenedCity>(std::move(city), resources, answer_.provenance, seed);
+  answer_.city = std::make_shared<OpenedCity>(std::make_shared<analysis::City>(std::move(city)),
+                                              resources, answer_.provenance, seed);
   return std::move(answer_);
 }
 

@@ -34,7 +34,8 @@ struct FrontEnd {
 
 /// A city for many questions, with the way it was opened.
 struct OpenedCity {
-  std::optional<analysis::City> city{};
+  /// Null only where the options of its questions are being listed.
+  std::shared_ptr<const analysis::City> city{};
   /// The device, threads and so on, which its questions take unless they give their own.
   Context context{};
   report::Provenance provenance{};

@@ -14,7 +14,7 @@ using report::Report;
 /// Calls `analyse` with the job's open city, or else with the request for one.
 template <class Analyse>
 auto on_city(const Job& job, const analysis::CityRequest& request, const Analyse& analyse) {
-  return job.city ? analyse(job.city->city.value()) : analyse(request);
+  return job.city ? analyse(*job.city->city) : analyse(request);
 }
 
 void add_ranking(OptionList& options, Ranking& ranking) {
@@ -60,7 +60,7 @@ void add_study(Job& job, analysis::CityRequest& city, analysis::StudyOptions& st
 }
 
 bool has_stations(const Job& job, const analysis::CityRequest& city) {
-  return job.city ? job.city->city.value().has_stations() : !city.line_options.stations.empty();
+  return job.city ? job.city->city->has_stations() : !city.line_options.stations.empty();
 }
 
 BudgetPrior parse_prior(std::string_view text) {

@@ -109,7 +109,7 @@ std::string spell_flag(const Option& option, std::optional<std::string_view> val
   if (option.name == "output") {
     return "-o";
   }
-  const std::string flag = as_flag(is_negated(option) ? "no_" + option.name : option.name);
+  std::string flag = as_flag(is_negated(option) ? "no_" + option.name : option.name);
   if (!value) {
     return flag;
   }

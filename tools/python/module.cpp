@@ -107,6 +107,13 @@ Answer run(Job& job, const std::vector<std::pair<std::string, commands::Value>>&
                             .keeps_results = true});
 }
 
+const report::Report& report_of(const Answer& answer) {
+  if (!answer.report) {
+    throw std::logic_error("This answer has no report.");
+  }
+  return *answer.report;
+}
+
 /// The file, the column, and whether it holds text.
 using Source = std::tuple<std::string, std::string, bool>;
 
@@ -117,7 +124,7 @@ Source as_tuple(const IdSource& source) {
 /// Each column's name, its values and the sources of its ids.
 nb::list columns_of(const Answer& answer, const std::string& name) {
   nb::list columns;
-  for (DataTable table = answer.report.value().tables().at(name)();
+  for (DataTable table = report_of(answer).tables().at(name)();
        DataTable::Column& column : table.columns) {
     columns.append(nb::make_tuple(
         column.name,
@@ -129,7 +136,7 @@ nb::list columns_of(const Answer& answer, const std::string& name) {
 
 /// The inputs that may hold the zones' shapes, the one that takes precedence first.
 std::vector<Source> shape_sources(const Answer& answer) {
-  const analysis::Study* study = answer.report.value().contents().study;
+  const analysis::Study* study = report_of(answer).contents().study;
   if (study == nullptr) {
     return {};
   }
@@ -143,18 +150,17 @@ void bind_answer(nb::module_& module) {
       .def_ro("text", &Answer::text)
       .def("names",
            [](const Answer& answer) {
-             return collect<std::string>(answer.report.value().tables(),
+             return collect<std::string>(report_of(answer).tables(),
                                          [](const auto& table) { return table.first; });
            })
       .def("columns", columns_of)
       .def("shape_sources", shape_sources)
       .def(
-          "html",
-          [](const Answer& answer) { return answer.report.value().html(answer.provenance); },
+          "html", [](const Answer& answer) { return report_of(answer).html(answer.provenance); },
           unlocked)
       .def(
           "brief_html",
-          [](const Answer& answer) { return answer.report.value().brief_html(answer.provenance); },
+          [](const Answer& answer) { return report_of(answer).brief_html(answer.provenance); },
           unlocked)
       .def("take_matrix", [](Answer& answer) { return to_numpy(std::move(answer.matrix)); });
 }

@@ -293,7 +293,7 @@ def keywords_of(function: Function, options: list[Option]) -> list[tuple[str, st
             continue
         if option["is_required"] or name in function.required:
             default = ""
-        if function.options.startswith("city.") and name in ("device", "verify", "seed"):
+        if function.options.startswith("city.") and name in ("device", "verify", "seed", "two_way"):
             default = "None"  # The city's own holds unless one is given.
         kind += " | None" * (default == "None")
         meaning = "The name of the one change" if name == "scenario" else option["help"]

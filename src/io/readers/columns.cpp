@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "core/vectors.hpp"
 #include "io/formats/numbers.hpp"
+#include "io/readers/partial_scan.hpp"
 
 namespace cityties::io {
 namespace {
@@ -232,19 +233,13 @@ void Columns::take(std::size_t column, const std::string& meaning) {
 }
 
 std::vector<std::string> Columns::first_cells(const std::vector<std::size_t>& columns) const {
-  struct EnoughRead : std::exception {};
   std::vector<std::string> cells;
-  const auto read = [&](const Batch& batch, std::size_t /*thread*/) {
+  scan_while(table_, columns, [&](const Batch& batch) {
     for (std::size_t i = 0; i < columns.size() && batch.size() > 0; ++i) {
       cells.push_back(batch.text(i, 0));
     }
-    throw EnoughRead();
-  };
-  try {
-    table_.scan({.columns = columns, .visit = read});
-  } catch (const EnoughRead&) {
-    return cells;
-  }
+    return false;
+  });
   return cells;
 }
 

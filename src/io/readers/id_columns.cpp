@@ -7,6 +7,7 @@
 #include "core/refuse.hpp"
 #include "core/vectors.hpp"
 #include "io/readers/id_checks.hpp"
+#include "io/readers/partial_scan.hpp"
 
 namespace cityties::io {
 namespace {
@@ -31,7 +32,7 @@ std::vector<IdColumn> read_numberings(Table& table, const std::vector<std::size_
   };
   std::vector<std::optional<Numbering>> found(columns.size(), Numbering());
   std::size_t next = 0;
-  const auto read = [&](const Batch& batch, std::size_t /*thread*/) {
+  const auto read = [&](const Batch& batch) {
     for (std::size_t row = 0; row < batch.size(); ++row) {
       if (next == records.size() || batch.row_number(row) != records.row_number(next)) {
         continue;
@@ -46,9 +47,10 @@ std::vector<IdColumn> read_numberings(Table& table, const std::vector<std::size_
         }
       }
     }
+    return std::ranges::any_of(found, [](const auto& numbering) { return numbering.has_value(); });
   };
   if (!columns.empty()) {
-    table.scan({.columns = columns, .visit = read});
+    scan_while(table, columns, read);
   }
   std::vector<IdColumn> numberings;
   for (std::size_t i = 0; i < columns.size(); ++i) {

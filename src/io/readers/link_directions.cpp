@@ -67,8 +67,8 @@ std::optional<std::size_t> LinkDirections::find_unread_column() const {
 }
 
 std::vector<std::optional<LinkDirections::Direction>> LinkDirections::parse(
-    std::span<const std::string> texts) const {
-  const std::string& name = columns_.name(*column_);
+    std::size_t column, std::span<const std::string> texts) const {
+  const std::string& name = columns_.name(column);
   const bool true_is_one_way = is_oneway(name) || plain_name(name).ends_with("directed");
   // Geofabrik writes B for both ways, F for forward and T for backward. With nothing to show that,
   // T and F could as well be true and false.
@@ -91,15 +91,16 @@ std::vector<std::optional<LinkDirections::Direction>> LinkDirections::parse(
       });
 }
 
-std::vector<LinkDirections::Direction> LinkDirections::read(const Records& records) const {
-  const CodedColumn& cells = records.coded(*column_);
-  const std::vector<std::optional<Direction>> parsed = parse(cells.texts);
+std::vector<LinkDirections::Direction> LinkDirections::read(const Records& records,
+                                                            std::size_t column) const {
+  const CodedColumn& cells = records.coded(column);
+  const std::vector<std::optional<Direction>> parsed = parse(column, cells.texts);
   // OpenStreetMap leaves two-way streets unmarked, and also the kinds that are one-way as a rule.
-  const bool blanks_are_known = two_way_ || (is_oneway(columns_.name(*column_)) &&
+  const bool blanks_are_known = two_way_ || (is_oneway(columns_.name(column)) &&
                                              !std::ranges::all_of(cells.texts, means_missing));
   const auto is_one_way_as_a_rule = [&](std::size_t row) {
-    return std::ranges::any_of(street_kinds_, [&](std::size_t column) {
-      const CodedColumn& kinds = records.coded(column);
+    return std::ranges::any_of(street_kinds_, [&](std::size_t kind_column) {
+      const CodedColumn& kinds = records.coded(kind_column);
       const std::string& kind = kinds.texts[kinds.codes[row]];
       return kind == "roundabout" || kind == "circular" || kind == "motorway";
     });
@@ -113,7 +114,7 @@ std::vector<LinkDirections::Direction> LinkDirections::read(const Records& recor
       refuse(
           "{}: '{}' does not say whether the link is one-way. Write true or false; or remove the "
           "column and add `two_way`, if every link runs both ways.",
-          records.describe_cell(*column_, row), text);
+          records.describe_cell(column, row), text);
     }
     return is_one_way_as_a_rule(row) ? Direction::forward : Direction::both;
   });
@@ -143,7 +144,7 @@ void LinkDirections::question_unread_columns(const Context& context, bool added_
 void LinkDirections::apply(const Context& context, const Records& records, bool lists_each_once,
                            std::vector<Link>& links) const {
   const std::vector<Direction> directions =
-      column_ ? read(records)
+      column_ ? read(records, *column_)
               : std::vector(records.size(), two_way_ ? Direction::both : Direction::forward);
   boost::unordered_flat_set<std::pair<std::uint32_t, std::uint32_t>> listed;
   for (std::size_t row = 0; row < directions.size() && !lists_each_once; ++row) {
@@ -161,7 +162,7 @@ void LinkDirections::apply(const Context& context, const Records& records, bool 
   }
   question_unread_columns(context, links.size() > records.size());
   if (const std::size_t one_way = records.size() - std::ranges::count(directions, Direction::both);
-      two_way_ && one_way > 0) {
+      two_way_ && column_ && one_way > 0) {
     warn(context, fmt::format("{}: {} links stay one-way, as column '{}' says. `two_way` holds for "
                               "files that have no such column.",
                               columns_.table().file().string(), one_way, columns_.name(*column_)));

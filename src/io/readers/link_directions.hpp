@@ -39,8 +39,8 @@ class LinkDirections {
   enum class Direction : std::uint8_t { forward, backward, both };
 
   [[nodiscard]] std::vector<std::optional<Direction>> parse(
-      std::span<const std::string> texts) const;
-  [[nodiscard]] std::vector<Direction> read(const Records& records) const;
+      std::size_t column, std::span<const std::string> texts) const;
+  [[nodiscard]] std::vector<Direction> read(const Records& records, std::size_t column) const;
   void question_unread_columns(const Context& context, bool added_ways_back) const;
 
   const Columns& columns_;
