@@ -45,6 +45,11 @@ std::optional<std::size_t> find_margin(std::span<const Flow> flows, std::size_t 
 class DistanceTally {
  public:
   void add(double distance) {
+    // Nearly every distance is neither 0 nor among the two largest.
+    if (distance > 0 && distance <= next_largest_) {
+      ++count_;
+      return;
+    }
     if (!std::isfinite(distance)) {
       return;
     }
@@ -110,9 +115,10 @@ void check_distances(const Context& context, const Input& file, const Array& mat
   // Embedding refuses half-precision numbers itself.
   const auto add_all = [&]<class T>(std::span<const T> values) {
     if constexpr (std::is_arithmetic_v<T>) {
-      for (std::size_t cell = 0; cell < values.size(); ++cell) {
-        if (cell % (matrix.rows + 1) != 0) {
-          tally.add(static_cast<double>(values[cell]));
+      // Between one cell of the diagonal and the next lie as many cells as a row has.
+      for (std::size_t cell = 1; cell < values.size(); cell += matrix.rows + 1) {
+        for (const T distance : values.subspan(cell, matrix.rows)) {
+          tally.add(static_cast<double>(distance));
         }
       }
     }
